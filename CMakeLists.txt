@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(limen VERSION 0.1.0 LANGUAGES CXX)
+
+option(LIMEN_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# Without fused multiply-adds, a seed draws the same trials on x86-64 and on arm64.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  add_compile_options(-Wno-restrict)  # False alarms inside std::string.
+endif()
+if(LIMEN_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Boost REQUIRED)
+find_package(fmt REQUIRED)
+include(assets/embed.cmake)
+
+add_subdirectory(stimuli)
+add_subdirectory(analysis)
+add_subdirectory(paradigms)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,126 @@
+-- One observer's file. docs/data.md describes it for readers.
+-- The store fills in @columns with the paradigm's own, and adds triggers that refuse every UPDATE
+-- and DELETE. Dates are UTC.
+
+CREATE TABLE observer (
+  id TEXT NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('real', 'pilot', 'simulated')),
+  protocol TEXT NOT NULL,
+  paradigm TEXT NOT NULL,
+  seed INTEGER NOT NULL
+);
+
+-- One start of the program. A session that is interrupted and resumed has several.
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY,
+  session INTEGER NOT NULL,
+  take INTEGER NOT NULL,          -- 1, and one more for each time that the session was voided
+  program_version TEXT NOT NULL,
+  protocol_text TEXT NOT NULL,
+  rig_text TEXT NOT NULL,
+  rig TEXT NOT NULL,              -- JSON: geometry, refresh, and the cd/m2 of each 8-bit code
+  gamma TEXT NOT NULL CHECK (gamma IN ('measured', 'assumed')),
+  change_reason TEXT,             -- why the protocol or rig differs from the previous run's
+  background REAL NOT NULL,       -- cd/m2, as shown
+  ceiling REAL NOT NULL,          -- the greatest contrast that the rig could show
+  geometry TEXT NOT NULL,         -- JSON: as drawn; a pilot's window can be smaller than the rig
+  refresh_hz REAL NOT NULL,       -- measured in a real run, and otherwise the rig's
+  refresh_sd_ms REAL,             -- NULL where the rate was not measured
+  flip_method TEXT NOT NULL,
+  driver TEXT NOT NULL,           -- of OpenGL, or a simulation's model and parameters
+  started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
+);
+
+-- A run that was killed has neither 'completed' nor 'aborted'.
+CREATE TABLE events (
+  run INTEGER NOT NULL REFERENCES runs,
+  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted
+  detail TEXT NOT NULL,
+  at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
+);
+
+CREATE TABLE attempts (
+  id INTEGER PRIMARY KEY,
+  run INTEGER NOT NULL REFERENCES runs,
+  session INTEGER NOT NULL,
+  take INTEGER NOT NULL,
+  block INTEGER NOT NULL,
+  slot INTEGER NOT NULL,          -- position in the block as first shuffled
+  attempt INTEGER NOT NULL,
+  block_name TEXT NOT NULL,
+  status TEXT NOT NULL,           -- answered, ambiguous, interrupted
+  trial INTEGER UNIQUE,           -- counts the answered attempts, voided ones too
+  correct INTEGER,
+  rt REAL,                        -- seconds from the flip that began the wait
+  timing_ok INTEGER,              -- NULL where the display was not verified
+  dropped_frames INTEGER NOT NULL,
+  staircase TEXT,
+  staircase_level REAL,
+  first_flip REAL NOT NULL,       -- seconds on the computer's monotonic clock
+  UNIQUE (session, take, block, slot, attempt)
+);
+CREATE UNIQUE INDEX answered_once ON attempts (session, take, block, slot) WHERE trial IS NOT NULL;
+
+CREATE TABLE attempt_values (attempt_id INTEGER PRIMARY KEY REFERENCES attempts, @columns);
+
+CREATE TABLE presentations (
+  attempt_id INTEGER PRIMARY KEY REFERENCES attempts,
+  plan TEXT NOT NULL,             -- JSON: the whole trial
+  flips TEXT NOT NULL,            -- JSON: microseconds from the first flip
+  onsets TEXT NOT NULL            -- JSON: for each epoch that began, its index in flips
+);
+
+CREATE TABLE keys (
+  attempt_id INTEGER NOT NULL REFERENCES attempts,
+  time REAL NOT NULL,             -- seconds from the attempt's first flip
+  clock TEXT NOT NULL,            -- 'event' if the input event gave the time, 'poll' if the frame loop did
+  key TEXT NOT NULL,              -- by position
+  symbol INTEGER NOT NULL,        -- what the layout made of it: Unicode, or an SDL keycode
+  down INTEGER NOT NULL
+);
+
+-- The posterior after each answer.
+CREATE TABLE staircase_states (
+  attempt_id INTEGER NOT NULL REFERENCES attempts,
+  parameter TEXT NOT NULL,
+  mean REAL NOT NULL,
+  sd REAL NOT NULL,
+  mode REAL NOT NULL
+);
+
+-- The observer's own contrast. The last row holds.
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY,
+  decided_by TEXT NOT NULL,       -- screening, experimenter, option
+  level REAL,                     -- NULL: not eligible
+  proposal REAL,                  -- NULL: found not eligible or, with no curves, not screened yet
+  curves TEXT,                    -- JSON: what the proposal was made from
+  after_attempt INTEGER NOT NULL,
+  at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
+);
+
+CREATE TABLE voids (
+  session INTEGER NOT NULL,
+  take INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+  PRIMARY KEY (session, take)
+);
+
+CREATE VIEW standing_attempts AS
+SELECT * FROM attempts AS a
+WHERE NOT EXISTS (SELECT 1 FROM voids WHERE voids.session = a.session AND voids.take = a.take);
+
+CREATE VIEW trials AS
+SELECT (SELECT id FROM observer) AS observer, a.session AS session, block, block_name, trial,
+       correct, rt, timing_ok, @columns, dropped_frames, staircase,
+       (SELECT kind FROM observer) AS kind, gamma
+FROM standing_attempts AS a
+JOIN attempt_values ON attempt_id = a.id
+JOIN runs ON runs.id = a.run
+WHERE trial IS NOT NULL
+ORDER BY trial;
+
+CREATE VIEW flips AS
+SELECT attempt_id, flip.key AS frame, flip.value / 1e6 AS time
+FROM presentations, json_each(presentations.flips) AS flip;
