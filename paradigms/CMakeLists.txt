@@ -1,0 +1,16 @@
+find_package(yaml-cpp REQUIRED)
+find_library(LIBCSV csv REQUIRED)
+
+add_library(limen_paradigms
+  input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp input/text.cpp
+  blocks.cpp key.cpp page.cpp protocol.cpp random.cpp rig.cpp schedule.cpp staircase.cpp
+  timeline.cpp trial.cpp
+  gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp gabor/tasks.cpp)
+add_library(limen::paradigms ALIAS limen_paradigms)
+target_link_libraries(limen_paradigms
+  PUBLIC limen::stimuli limen::analysis fmt::fmt
+  PRIVATE Boost::headers yaml-cpp ${LIBCSV})
+
+file(GLOB protocols CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/protocols/*.yaml")
+limen_embed(limen_paradigms protocols ${protocols})
+limen_embed(limen_paradigms rigs "${PROJECT_SOURCE_DIR}/assets/reference-rig.yaml")

@@ -1,0 +1,195 @@
+#include "paradigms/gabor/design.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "paradigms/input/quantities.h"
+
+namespace limen::gabor {
+namespace {
+
+void read_positions(const Setting& positions, Design& design) {
+  for (const Setting& position : positions.items()) {
+    const Angle angle = read_angle(position);
+    for (const Angle other : design.positions) {
+      if (std::abs(std::remainder((angle - other).value, 360)) < 1) {
+        position.refuse("two patches are in the same place", "Give each its own direction");
+      }
+    }
+    design.positions.push_back(angle);
+  }
+  if (design.positions.size() < 2 || design.positions.size() > Cross::most_arms) {
+    positions.refuse("the list has " + counted(design.positions.size(), "position"),
+                     fmt::format("Give from 2 to {}", Cross::most_arms));
+  }
+}
+
+void read_patches(const Setting& gabor, const Rig& rig, Design& design) {
+  gabor.allow({"frequency", "drift", "envelope_sd", "eccentricity", "positions"});
+  design.patch = {.frequency = positive(read_spatial_frequency, gabor["frequency"]),
+                  .envelope_sd = positive(read_degrees, gabor["envelope_sd"]),
+                  .contrast = {1},
+                  .drift = read_hertz(gabor["drift"])};
+  design.eccentricity = positive(read_degrees, gabor["eccentricity"]);
+  read_positions(gabor["positions"], design);
+
+  const double finest = nyquist_frequency(rig.geometry).value;
+  if (design.patch.frequency.value >= finest) {
+    gabor["frequency"].refuse(
+        "the stripes would be finer than the pixels",
+        fmt::format("Stay below {:.3g} cycles/deg, or sit further away", finest));
+  }
+  if (design.patch.envelope_sd.value * 2 * finest < 1) {
+    gabor["envelope_sd"].refuse("the envelope would be narrower than a pixel",
+                                fmt::format("Use {:.2g} deg or more", 0.51 / finest));
+  }
+  if (std::abs(design.patch.drift.value) >= rig.refresh.value / 2) {
+    gabor["drift"].refuse("the stripes would move half a cycle or more in each frame",
+                          fmt::format("Stay below {:g} Hz", rig.refresh.value / 2));
+  }
+  Scene all;
+  for (std::size_t position = 0; position < design.positions.size(); ++position) {
+    const Gabor patch = design.patch_at(position);
+    if (design.eccentricity >= Degrees{90} || !on_screen(patch, rig.geometry)) {
+      const Offset half = half_size(rig.geometry);
+      gabor[on_screen(design.patch, rig.geometry) ? "eccentricity" : "envelope_sd"].refuse(
+          fmt::format(
+              "the patch at {:g} deg would be off the screen: it reaches {:g} deg ({:g} SD) "
+              "from its centre, and the screen ends {:.1f} deg to the side and {:.1f} deg up",
+              design.positions[position].value, patch.reach().value, Gabor::reach_in_sds,
+              point_from({half.x, {}}).x.value, point_from({{}, half.y}).y.value),
+          "Reduce the eccentricity or the envelope, or sit closer");
+    }
+    all.items.emplace_back(patch);
+  }
+  design.ceiling = std::min(1.0, rig.gamma.contrast_ceiling(design.style.background).value) /
+                   peak_contrast(all).value;
+}
+
+Design::Category read_category(const Setting& category) {
+  category.allow({"mean", "sd"});
+  const Angle sd = read_angle(category["sd"]);
+  if (sd.value < 0) category["sd"].refuse("an SD cannot be negative", "Give 0 deg or more");
+  return {read_angle(category["mean"]), sd};
+}
+
+Design::Fixation read_fixation(const Setting& setting, const Rig& rig, const Design& design) {
+  setting.allow({"size", "line_width", "luminance", "cue", "response_cue"});
+  const Design::Fixation fixation{.size = positive(read_degrees, setting["size"]),
+                                  .line_width = positive(read_degrees, setting["line_width"]),
+                                  .luminance = read_gray(setting["luminance"], rig.gamma),
+                                  .cue = read_gray(setting["cue"], rig.gamma),
+                                  .response_cue = read_gray(setting["response_cue"], rig.gamma)};
+  if (0.5 * fixation.size >= design.eccentricity) {
+    setting["size"].refuse("the cross would cover the patches", "Make it smaller");
+  }
+  if (fixation.line_width >= 0.5 * fixation.size) {
+    setting["line_width"].refuse("the arms would be as wide as they are long", "Make them thinner");
+  }
+  for (const auto& [key, lit] :
+       {std::pair{"cue", fixation.cue}, std::pair{"response_cue", fixation.response_cue}}) {
+    if (lit == fixation.luminance) {
+      setting[key].refuse("a lit arm would look like the others", "Choose another luminance");
+    }
+  }
+  return fixation;
+}
+
+Factor read_cues(const Setting& cues) {
+  cues.allow({cue_names.begin(), cue_names.end()});
+  Factor factor{.name = "cue"};
+  int divisor = 0;
+  for (const std::string_view name : cue_names) {
+    const Setting* given = cues.find(name);
+    const int weight = given != nullptr ? given->integer(0, 10'000) : 0;
+    if (weight > 0) factor.conditions.push_back({std::string(name), weight});
+    divisor = std::gcd(divisor, weight);
+  }
+  if (divisor == 0) cues.refuse("no kind of cue has any trials", "Give one a weight above 0");
+  for (Factor::Condition& condition : factor.conditions) condition.weight /= divisor;
+  return factor;
+}
+
+void read_timelines(const Setting& protocol, const Rig& rig, Design& design) {
+  const std::map<std::string, Names> epochs{
+      {"attention", {"fixation", "cue", "gap", "stimulus", "delay", "response"}},
+      {"training", {"fixation", "stimulus", "response", "feedback"}}};
+  FrameCounter counter{nominal(rig.refresh)};
+  if (const Setting* may_round = protocol.find("may_round")) {
+    const Names timed{"fixation", "cue", "gap", "stimulus", "delay", "feedback"};
+    for (const Setting& name : may_round->items())
+      counter.may_round.emplace(timed[name.one_of(timed)]);
+  }
+  protocol["timing"].allow({"attention", "training"});
+  for (const Setting& task : protocol["timing"].entries()) {
+    Names timed = epochs.at(task.key());
+    std::erase(timed, "response");
+    task.allow(timed);
+    for (const std::string_view name : epochs.at(task.key())) {
+      const EpochLength epoch =
+          name == "response" ? EpochLength{"response"} : counter.read(task[name]);
+      if (epoch.frames != Frames{0}) {
+        design.timelines[task.key()].push_back(epoch);
+      } else if (name == "stimulus") {
+        task[name].refuse("the patches would never be shown", "Give it at least one frame");
+      }
+    }
+  }
+}
+
+void read_keys(const Setting& keys, Design& design) {
+  keys.allow({"choice", "confidence"});
+  for (const Setting& kind : keys.entries()) {
+    std::vector<Key>& listed = design.keys[kind.key()];
+    for (const Setting& name : kind.key() == "choice" ? kind.items(2) : kind.items()) {
+      const Key key = read_key(name);
+      if (std::ranges::count(listed, key) > 0)
+        name.refuse("this key is listed twice", "Change one");
+      listed.push_back(key);
+    }
+    if (kind.key() == "confidence" && (listed.size() < 4 || listed.size() % 2 != 0)) {
+      kind.refuse("the list has " + counted(listed.size(), "key"),
+                  "Give two or more for each category, from sure category 1 to sure category 2");
+    }
+  }
+}
+
+}  // namespace
+
+Cross Design::cross() const {
+  Cross cross{.arm_length = 0.5 * fixation.size, .line_width = fixation.line_width};
+  for (const Angle position : positions) cross.arms.push_back({position, fixation.luminance});
+  return cross;
+}
+
+Gabor Design::patch_at(std::size_t position) const {
+  Gabor placed = patch;
+  placed.centre = point_at(eccentricity, positions[position]);
+  return placed;
+}
+
+Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& style) {
+  Design design{.style = style};
+  if (rig.gamma.contrast_ceiling(style.background).value <= 0) {
+    protocol["background"].refuse("the display can show no contrast about it",
+                                  "Choose a luminance well between black and white, such as 50%");
+  }
+  read_patches(protocol["gabor"], rig, design);
+  const std::vector<Setting>& categories = protocol["categories"].items(2);
+  design.categories = {read_category(categories[0]), read_category(categories[1])};
+  design.fixation = read_fixation(protocol["fixation"], rig, design);
+  design.cues = read_cues(protocol["cues"]);
+  read_timelines(protocol, rig, design);
+  read_keys(protocol["keys"], design);
+  if (const Setting* feedback = protocol.find("feedback")) {
+    feedback->allow({"correct", "wrong"});
+    design.correct = read_words((*feedback)["correct"], style);
+    design.wrong = read_words((*feedback)["wrong"], style);
+  }
+  return design;
+}
+
+}  // namespace limen::gabor

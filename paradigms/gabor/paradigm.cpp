@@ -1,0 +1,51 @@
+#include "paradigms/gabor/paradigm.h"
+
+#include "paradigms/gabor/design.h"
+#include "paradigms/gabor/figures.h"
+#include "paradigms/gabor/observer.h"
+#include "paradigms/gabor/tasks.h"
+
+namespace limen {
+namespace {
+
+class GaborParadigm : public Paradigm {
+ public:
+  explicit GaborParadigm(gabor::Design design) : design_(std::move(design)) {}
+
+  [[nodiscard]] std::vector<std::string> columns() const override {
+    return {"cue",        "category", "orientation", "contrast",   "choice",
+            "confidence", "target",   "cued",        "stimulus_ms"};
+  }
+  [[nodiscard]] double ceiling() const override { return design_.ceiling; }
+  [[nodiscard]] std::shared_ptr<const Task> read_task(const Setting& block) const override {
+    return gabor::read_task(block, design_);
+  }
+  [[nodiscard]] Figure read_figure(const Setting& figure) const override {
+    return gabor::read_figure(figure, design_);
+  }
+  [[nodiscard]] std::unique_ptr<ModelObserver> model_observer(
+      const Setting& model, const Setting* parameters) const override {
+    return gabor::read_observer(model, parameters);
+  }
+
+ private:
+  gabor::Design design_;
+};
+
+std::shared_ptr<const Paradigm> read(const Setting& protocol, const Rig& rig,
+                                     const PageStyle& style) {
+  return std::make_shared<GaborParadigm>(gabor::read_design(protocol, rig, style));
+}
+
+}  // namespace
+
+ParadigmKind gabor_paradigm() {
+  return {.name = "gabor",
+          .level_name = "contrast",
+          .protocol_keys = {"gabor", "categories", "fixation", "cues", "timing", "may_round",
+                            "keys", "feedback"},
+          .block_keys = {"task", "response"},
+          .read = read};
+}
+
+}  // namespace limen

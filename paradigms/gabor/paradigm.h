@@ -1,0 +1,10 @@
+#pragma once
+
+#include "paradigms/paradigm.h"
+
+namespace limen {
+
+/// `paradigm: gabor`
+ParadigmKind gabor_paradigm();
+
+}  // namespace limen

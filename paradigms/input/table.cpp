@@ -1,0 +1,169 @@
+#include "paradigms/input/table.h"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace limen {
+namespace {
+
+constexpr int most_megabytes = 500;
+constexpr int most_lines_above_header = 100;
+
+/// Takes the next line, with its LF, CR LF or CR, off the front of `text`.
+std::string_view take_line(std::string_view& text) {
+  const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+  std::size_t length = std::min<std::size_t>(end - text.begin() + 1, text.size());
+  if (text.substr(length - 1).starts_with("\r\n")) ++length;
+  const std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  return line;
+}
+
+/// libcsv, fed a line at a time so that each row knows its line.
+class Parser {
+ public:
+  explicit Parser(char separator) {
+    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser_, separator);
+    // By default a tab is padding too, and empty tab-separated cells would vanish.
+    csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  }
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() { csv_free(&parser_); }
+
+  /// False if a quote is out of place.
+  bool feed(std::string_view line, bool last) {
+    if (row_ended) cells.clear();
+    row_ended = false;
+    const auto on_cell = [](void* cell, std::size_t size, void* self) {
+      static_cast<Parser*>(self)->cells.emplace_back(static_cast<const char*>(cell), size);
+    };
+    const auto on_row = [](int /*end*/, void* self) {
+      static_cast<Parser*>(self)->row_ended = true;
+    };
+    return csv_parse(&parser_, line.data(), line.size(), on_cell, on_row, this) == line.size() &&
+           (!last || csv_fini(&parser_, on_cell, on_row, this) == 0);
+  }
+
+  std::vector<std::string> cells;
+  bool row_ended = false;
+
+ private:
+  csv_parser parser_{};
+};
+
+bool is_blank(const std::string& cell) {
+  return cell.find_first_not_of(" \t") == std::string::npos;
+}
+
+}  // namespace
+
+Table Table::read(const std::filesystem::path& path, const std::vector<Columns>& layouts) {
+  return {read_source(path, most_megabytes), layouts};
+}
+
+Table::Table(Source source, const std::vector<Columns>& layouts) : source_(std::move(source)) {
+  // What the likeliest header lacks, in case none will do.
+  Columns lacking = layouts.front();
+  std::size_t most_found = 0;
+  int likeliest_line = 0;
+  std::string_view rest = source_.text;
+  while (!rest.empty() && ++header_line_ <= most_lines_above_header) {
+    header_offset_ = source_.text.size() - rest.size();
+    const std::string_view line = take_line(rest);
+    for (const char separator : {',', ';', '\t'}) {
+      Parser parser(separator);
+      if (!parser.feed(line, true)) continue;
+      separator_ = separator;
+      header_ = parser.cells;
+      for (layout_ = 0; layout_ < layouts.size(); ++layout_) {
+        Columns missing = layouts[layout_];
+        const std::size_t found =
+            std::erase_if(missing, [&](std::string_view name) { return find(name).has_value(); });
+        if (missing.empty()) return;
+        if (found <= most_found) continue;
+        most_found = found;
+        lacking = missing;
+        likeliest_line = header_line_;
+      }
+    }
+  }
+  throw InputError({source_.name, likeliest_line},
+                   fmt::format("no header row has all the needed columns: {} not found",
+                               fmt::join(lacking, ", ")),
+                   "Name the columns in a row near the top, between commas, semicolons or tabs");
+}
+
+std::optional<std::size_t> Table::find(std::string_view name) const {
+  const auto matches = [wanted = lower_case(name)](const std::string& cell) {
+    return lower_case(trimmed(cell)) == wanted;
+  };
+  const auto found = std::ranges::find_if(header_, matches);
+  if (found == header_.end()) return std::nullopt;
+  if (std::ranges::count_if(header_, matches) > 1) {
+    throw InputError({source_.name, header_line_}, fmt::format("two columns are named {}", name),
+                     "Rename or remove one");
+  }
+  return found - header_.begin();
+}
+
+void Table::for_each_row(const std::function<void(const Row&)>& visit) const {
+  std::string_view rest = std::string_view(source_.text).substr(header_offset_);
+  take_line(rest);
+  const auto named = header_.rend() - std::find_if_not(header_.rbegin(), header_.rend(), is_blank);
+  Parser parser(separator_);
+  for (int line = header_line_ + 1; !rest.empty(); ++line) {
+    const std::string_view text = take_line(rest);
+    if (!parser.feed(text, rest.empty())) {
+      throw InputError({source_.name, line}, "a quote is out of place, here or above",
+                       "Put the whole cell in quotes, and double each quote within it");
+    }
+    std::vector<std::string>& cells = parser.cells;
+    if (!parser.row_ended || std::ranges::all_of(cells, is_blank)) continue;
+    if (std::ssize(cells) < named || !std::all_of(cells.begin() + named, cells.end(), is_blank)) {
+      throw InputError(
+          {source_.name, line},
+          fmt::format("the row has {} but the header has {}", counted(cells.size(), "cell"), named),
+          "Give each column one cell, and write decimals with a point if commas separate cells");
+    }
+    visit(Row(*this, cells, line));
+  }
+}
+
+const std::string& Table::Row::text(std::size_t column) const {
+  if (is_empty(column)) refuse(column, "the value is missing", "Fill it in, or remove the row");
+  return cells_[column];
+}
+
+std::optional<double> Table::Row::as_number(std::size_t column) const {
+  std::string cell = cells_[column];
+  if (table_.separator_ != ',') std::ranges::replace(cell, ',', '.');
+  return number_from(cell);
+}
+
+double Table::Row::number(std::size_t column) const {
+  const std::optional<double> number = as_number(column);
+  if (!number) {
+    refuse(column, fmt::format("'{}' is not a number", text(column)),
+           "Write one such as 12 or 0.35");
+  }
+  return *number;
+}
+
+bool Table::Row::is_not_available(std::size_t column) const {
+  const std::string& cell = cells_[column];
+  if (!cell.starts_with('N') && !cell.starts_with('n')) return false;
+  const std::string word = lower_case(cell);
+  return word == "na" || word == "nan" || word == "n/a";
+}
+
+void Table::Row::refuse(std::size_t column, std::string_view problem,
+                        std::string_view remedy) const {
+  throw InputError({table_.source_.name, line_},
+                   fmt::format("column {}: {}", table_.header_[column], problem), remedy);
+}
+
+}  // namespace limen

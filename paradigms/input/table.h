@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "paradigms/input/error.h"
+#include "paradigms/input/text.h"
+
+namespace limen {
+
+/// The names of the columns that a table must have, in any order and letter case.
+using Columns = std::vector<std::string_view>;
+
+/// The one reader of CSV files. The header is the first row that has the needed columns, and shows
+/// whether commas, semicolons or tabs separate the cells. Empty rows are skipped.
+class Table {
+ public:
+  class Row {
+   public:
+    /// Refuses an empty cell.
+    [[nodiscard]] const std::string& text(std::size_t column) const;
+    /// Takes a decimal comma, unless commas separate the cells.
+    [[nodiscard]] double number(std::size_t column) const;
+    [[nodiscard]] std::optional<double> as_number(std::size_t column) const;
+    [[nodiscard]] bool is_empty(std::size_t column) const { return cells_[column].empty(); }
+    /// Whether the cell says NA or NaN.
+    [[nodiscard]] bool is_not_available(std::size_t column) const;
+    [[noreturn]] void refuse(std::size_t column, std::string_view problem,
+                             std::string_view remedy) const;
+
+   private:
+    friend Table;
+    Row(const Table& table, const std::vector<std::string>& cells, int line)
+        : table_(table), cells_(cells), line_(line) {}
+
+    const Table& table_;
+    const std::vector<std::string>& cells_;
+    int line_;
+  };
+
+  /// The header must have every column of one of the `layouts`.
+  Table(Source source, const std::vector<Columns>& layouts);
+  static Table read(const std::filesystem::path& path, const std::vector<Columns>& layouts);
+
+  /// Which of the layouts the header has.
+  [[nodiscard]] std::size_t layout() const { return layout_; }
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+  [[nodiscard]] std::size_t column(std::string_view name) const { return find(name).value(); }
+  void for_each_row(const std::function<void(const Row&)>& visit) const;
+
+ private:
+  Source source_;
+  std::size_t layout_ = 0;
+  char separator_ = ',';
+  std::vector<std::string> header_;
+  /// Where the header starts.
+  std::size_t header_offset_ = 0;
+  int header_line_ = 0;
+};
+
+}  // namespace limen

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "paradigms/page.h"
+#include "paradigms/random.h"
+#include "paradigms/timeline.h"
+#include "paradigms/trial.h"
+
+namespace limen {
+
+/// A way in which trials differ by design, such as the cue.
+struct Factor {
+  struct Condition {
+    std::string name;
+    /// Its share of a block, relative to the others.
+    int weight = 1;
+  };
+  std::string name;
+  std::vector<Condition> conditions;
+
+  [[nodiscard]] int total_weight() const {
+    int total = 0;
+    for (const Condition& condition : conditions) total += condition.weight;
+    return total;
+  }
+};
+
+/// One kind of trial, as a block uses it.
+class Task {
+ public:
+  struct Outline {
+    std::string name;
+    std::vector<EpochLength> timeline;
+    /// What a block balances exactly, and what a staircase may be split by.
+    std::vector<Factor> factors;
+    std::size_t answers = 0;
+    /// All that gives a stored row its meaning, in words. It must not change in mid-study.
+    std::string meaning;
+  };
+
+  virtual ~Task() = default;
+  [[nodiscard]] virtual Outline outline() const = 0;
+  /// A balanced set, in any order.
+  [[nodiscard]] virtual std::vector<Values> conditions(int trials, Random& random) const = 0;
+  /// Given a trial whose values hold its condition, draws the rest and adds epochs and answers.
+  virtual void compose(Trial& trial, double level, Random& random) const = 0;
+};
+
+/// Stands in for a person.
+class ModelObserver {
+ public:
+  virtual ~ModelObserver() = default;
+  /// The model and all its parameters, as YAML.
+  [[nodiscard]] virtual std::string description() const = 0;
+  /// Refuses a task that the model cannot do.
+  virtual void require_able(const Task& task) const = 0;
+  /// The chance of each of the trial's answers.
+  [[nodiscard]] virtual std::vector<double> answer_chances(
+      const Trial& trial, std::optional<std::size_t> previous_answer) const = 0;
+};
+
+/// What is particular to one family of experiments. The schedule, the trial loop and the store know
+/// a paradigm only through this.
+class Paradigm {
+ public:
+  virtual ~Paradigm() = default;
+
+  /// The names in a trial's values and its answers' values, in the order of the data's columns.
+  [[nodiscard]] virtual std::vector<std::string> columns() const = 0;
+  /// The greatest level that this rig can show.
+  [[nodiscard]] virtual double ceiling() const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Task> read_task(const Setting& block) const = 0;
+  [[nodiscard]] virtual Figure read_figure(const Setting& figure) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<ModelObserver> model_observer(
+      const Setting& model, const Setting* parameters) const = 0;
+};
+
+/// How a protocol names a paradigm and writes its settings.
+struct ParadigmKind {
+  std::string_view name;
+  /// The setting that a block fixes, or that a staircase or the screening sets.
+  std::string_view level_name;
+  /// The keys that it adds to a protocol, and to each block.
+  Names protocol_keys, block_keys;
+  std::shared_ptr<const Paradigm> (*read)(const Setting& protocol, const Rig& rig,
+                                          const PageStyle& style);
+};
+
+/// Reads a level that the protocol or the command line fixes, and refuses one above the ceiling.
+double read_fixed_level(const Setting& setting, double ceiling);
+
+}  // namespace limen

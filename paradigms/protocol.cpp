@@ -1,0 +1,151 @@
+#include "paradigms/protocol.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "embedded/protocols.h"
+#include "paradigms/blocks.h"
+#include "paradigms/gabor/paradigm.h"
+#include "paradigms/input/quantities.h"
+
+namespace limen {
+namespace {
+
+const auto& paradigm_kinds() {
+  static const std::array kinds{gabor_paradigm()};
+  return kinds;
+}
+
+const ParadigmKind& read_kind(const Setting& root) {
+  const auto allow = [&](std::span<const ParadigmKind> kinds) {
+    Names keys{"name", "paradigm",   "background", "text",   "messages",
+               "rest", "staircases", "screening",  "blocks", "sessions"};
+    for (const ParadigmKind& kind : kinds) {
+      keys.insert(keys.end(), kind.protocol_keys.begin(), kind.protocol_keys.end());
+    }
+    root.allow(keys);
+  };
+  allow(paradigm_kinds());  // "paradigm" itself may be the mistyped key.
+  const ParadigmKind& kind = root["paradigm"].pick(paradigm_kinds());
+  allow({&kind, 1});
+  return kind;
+}
+
+Rests read_rests(const Setting& rest) {
+  rest.allow({"every", "at_least"});
+  const double every = read_quantity(rest["every"], {{"trials", 1}, {"trial", 1}});
+  if (every < 1 || every > 1e6 || every != static_cast<int>(every)) {
+    rest["every"].refuse("expected a whole number of trials", "Write a count such as 36 trials");
+  }
+  return {static_cast<int>(every), read_seconds(rest["at_least"])};
+}
+
+/// The staircases that the screening compares, which must have run before it is needed.
+StaircaseLevel screened_staircases(const Setting& screening, const Protocol& protocol) {
+  const Setting& name = screening["staircase"];
+  std::optional<StaircaseLevel> found;
+  bool needed = false;
+  for (const Session& session : protocol.sessions) {
+    needed = needed || session.uses<ScreenedLevel>();
+    for (const Block& block : session.blocks) {
+      const auto* level = std::get_if<StaircaseLevel>(&block.level);
+      if (level == nullptr || level->staircase != name.word() || !level->per) continue;
+      if (needed) {
+        name.refuse("it is still running when a session needs the screened level",
+                    "Put the staircase blocks in earlier sessions than the screened ones");
+      }
+      found = *level;
+    }
+  }
+  if (!found) {
+    name.refuse(fmt::format("no session runs a staircase '{}' for each condition", name.text()),
+                "Name one that a block uses with 'per'");
+  }
+  if (!needed) {
+    screening.refuse(
+        "no session uses its result",
+        fmt::format("Remove it, or give a block '{}: screened'", protocol.kind->level_name));
+  }
+  return *found;
+}
+
+ScreeningPlan read_screening(const Setting& screening, const Protocol& protocol) {
+  screening.allow({"staircase", "easier", "harder", "chance", "chance_margin", "gap_margin"});
+  ScreeningPlan plan{.staircases = screened_staircases(screening, protocol)};
+  const auto& conditions = plan.staircases.per.value().conditions;
+  plan.easier = screening["easier"].pick(conditions).name;
+  plan.harder = screening["harder"].pick(conditions).name;
+  if (plan.easier == plan.harder) {
+    screening["harder"].refuse("it is the easier condition too", "Name two different conditions");
+  }
+  const auto margin = [&](std::string_view key) {
+    const double sds = read_quantity(screening[key], {{"sd", 1}});
+    if (sds < 0) screening[key].refuse("a margin cannot be negative", "Give 0 sd or more");
+    return sds;
+  };
+  plan.rule = {read_fraction(screening["chance"]), margin("chance_margin"), margin("gap_margin")};
+  if (plan.rule.chance < 0 || plan.rule.chance >= 1) {
+    screening["chance"].refuse("it is not a probability", "Give a value such as 0.5");
+  }
+  return plan;
+}
+
+}  // namespace
+
+int Session::trials() const {
+  int total = 0;
+  for (const Block& block : blocks) total += block.trials;
+  return total;
+}
+
+Source find_protocol(const std::string& path_or_name) {
+  const std::filesystem::path path = path_or_name;
+  Names shipped;
+  for (const auto& [file, text] : embedded::protocols()) {
+    shipped.push_back(file.substr(0, file.rfind('.')));
+    // A name means the shipped protocol wherever the command is run from.
+    if (shipped.back() == path_or_name)
+      return {fmt::format("protocols/{}", file), std::string(text)};
+  }
+  if (!exists(path)) {
+    throw InputError({path_or_name}, "there is no such file or shipped protocol",
+                     fmt::format("Give a YAML file, or one of: {}", fmt::join(shipped, ", ")));
+  }
+  return read_yaml_source(path);
+}
+
+Protocol parse_protocol(const Source& source, const Rig& rig) {
+  const Setting root = Setting::parse(source);
+  Protocol protocol{.source = source, .kind = &read_kind(root)};
+  protocol.name = root["name"].text();
+  require_safe_name(protocol.name, "the name", root["name"].where());
+  protocol.style = read_page_style(root, rig);
+  protocol.messages = read_messages(root, protocol.style);
+  protocol.paradigm = protocol.kind->read(root, rig, protocol.style);
+  if (const Setting* rest = root.find("rest")) protocol.rests = read_rests(*rest);
+  if (const Setting* staircases = root.find("staircases")) {
+    for (const Setting& staircase : staircases->entries()) {
+      require_safe_name(staircase.key(), "the staircase name", staircase.where());
+      protocol.staircases[staircase.key()] =
+          read_staircase(staircase, protocol.paradigm->ceiling());
+    }
+  }
+  protocol.sessions = read_sessions(root, protocol);
+  if (const Setting* screening = root.find("screening")) {
+    protocol.screening = read_screening(*screening, protocol);
+  }
+  return protocol;
+}
+
+std::string describe(const Level& level) {
+  if (const auto* fixed = std::get_if<FixedLevel>(&level)) return fmt::to_string(fixed->value);
+  if (const auto* adaptive = std::get_if<StaircaseLevel>(&level)) {
+    return fmt::format("staircase '{}'{}", adaptive->staircase,
+                       adaptive->per ? " per " + adaptive->per->name : "");
+  }
+  return "screened";
+}
+
+}  // namespace limen

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "analysis/staircase/screening.h"
+#include "paradigms/page.h"
+#include "paradigms/paradigm.h"
+#include "paradigms/rig.h"
+#include "paradigms/staircase.h"
+
+namespace limen {
+
+struct FixedLevel {
+  double value = 0;
+};
+
+/// The observer's own level, which the screening sets.
+struct ScreenedLevel {};
+
+struct StaircaseLevel {
+  std::string staircase;
+  /// The factor whose conditions each have a copy of the staircase, if any.
+  std::optional<Factor> per;
+
+  /// Such as "contrast/valid".
+  [[nodiscard]] std::string name_for(std::string_view condition) const {
+    return per ? staircase + "/" + std::string(condition) : staircase;
+  }
+};
+
+using Level = std::variant<FixedLevel, ScreenedLevel, StaircaseLevel>;
+
+inline constexpr std::string_view practice_block = "practice";
+
+struct Block {
+  std::string name;
+  int trials = 0;
+  std::shared_ptr<const Task> task;
+  Level level;
+  /// Only the observer's first block of each kind has them.
+  std::vector<Scene> instructions;
+  /// Shown before each later block, and when a run resumes.
+  std::string reminder;
+};
+
+struct Session {
+  std::vector<Block> blocks;
+
+  [[nodiscard]] int trials() const;
+  /// Whether any block's level is of this kind.
+  template <class Kind>
+  [[nodiscard]] bool uses() const {
+    for (const Block& block : blocks) {
+      if (std::holds_alternative<Kind>(block.level)) return true;
+    }
+    return false;
+  }
+};
+
+struct Rests {
+  /// Trials between rests. There is one between blocks too.
+  int every = 0;
+  Seconds at_least{};
+};
+
+struct ScreeningPlan {
+  StaircaseLevel staircases;
+  std::string easier, harder;
+  ScreeningRule rule;
+};
+
+/// An experiment, checked against a rig.
+struct Protocol {
+  Source source;
+  std::string name;
+  const ParadigmKind* kind = nullptr;
+  std::shared_ptr<const Paradigm> paradigm;
+  PageStyle style;
+  Messages messages;
+  std::optional<Rests> rests;
+  std::map<std::string, Staircase> staircases;
+  std::optional<ScreeningPlan> screening;
+  std::vector<Session> sessions;
+
+  [[nodiscard]] const Session& session(int number) const { return sessions.at(number - 1); }
+  [[nodiscard]] const Block& block(const Place& place) const {
+    return session(place.session).blocks.at(place.block - 1);
+  }
+};
+
+/// A YAML file, or the name of a shipped protocol.
+Source find_protocol(const std::string& path_or_name);
+Protocol parse_protocol(const Source& source, const Rig& rig);
+
+/// Such as "0.35", "screened" or "staircase contrast per cue".
+std::string describe(const Level& level);
+
+}  // namespace limen

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/staircase/quest_plus.h"
+#include "paradigms/protocol.h"
+
+namespace limen {
+
+/// What the schedule needs to know of an attempt.
+struct Attempt {
+  Place place;
+  Status status = Status::answered;
+  bool correct = false;
+  std::optional<StaircaseStep> staircase;
+};
+
+/// An observer's way through a protocol. It holds nothing that does not follow from the seed and
+/// the attempts so far, which is what makes resuming exact.
+class Schedule {
+ public:
+  /// `voided` lists a session once for each time that it was voided.
+  Schedule(const Protocol& protocol, Seed seed, const std::vector<int>& voided);
+
+  /// Takes each attempt that stands, in the order in which they were made.
+  void record(const Attempt& attempt);
+
+  /// The earliest session with a trial left.
+  [[nodiscard]] std::optional<int> next_session() const;
+  [[nodiscard]] std::optional<Place> next_place(int session) const;
+  [[nodiscard]] int take(int session) const;
+  [[nodiscard]] int answered(int session) const;
+  [[nodiscard]] int answered(int session, int block) const;
+  /// Whether a rest separates the trials at these two places.
+  [[nodiscard]] bool rest_between(const Place& before, const Place& after) const;
+
+  /// `observer_level` is what the screening or the experimenter decided. In a protocol that has no
+  /// screening, it replaces the fixed levels.
+  [[nodiscard]] Trial plan(const Place& place, Hertz refresh, std::optional<double> observer_level);
+
+  /// By its `StaircaseStep::name`.
+  [[nodiscard]] QuestPlus& staircase(const std::string& name);
+
+ private:
+  struct Slot {
+    int attempts = 0;
+    /// How often it has been put back to the end of its stretch.
+    int deferrals = 0;
+    bool answered = false;
+  };
+
+  /// Which run of trials between two rests a slot is in.
+  [[nodiscard]] int stretch(int slot) const;
+  [[nodiscard]] const Values& condition(const Place& place);
+
+  const Protocol& protocol_;
+  Seed seed_;
+  std::vector<int> voided_;
+  /// By session and block. Only blocks that have begun are here.
+  std::map<std::pair<int, int>, std::vector<Slot>> slots_;
+  std::map<std::string, QuestPlus> priors_, staircases_;
+  std::optional<Place> shuffled_block_;
+  std::vector<Values> shuffled_;
+};
+
+}  // namespace limen

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "paradigms/key.h"
+#include "stimuli/render/moment.h"
+#include "stimuli/scene.h"
+
+namespace limen {
+
+/// One cell of a trial's row in the data.
+using Value = std::variant<std::monostate, std::int64_t, double, std::string>;
+using Values = std::map<std::string, Value, std::less<>>;
+
+/// Empty for a missing value, and exact for a number.
+std::string text_of(const Value& value);
+std::optional<double> number_of(const Value& value);
+
+/// Where a trial stands in the schedule. Each part counts from 1.
+struct Place {
+  int session = 1;
+  /// Goes up when a session is voided and done again.
+  int take = 1;
+  int block = 1;
+  /// Its position in the block as first shuffled.
+  int slot = 1;
+  /// Goes up when a trial gets no usable answer and is offered again.
+  int attempt = 1;
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Epoch {
+  std::string name;
+  /// Without a length, the epoch waits for an answer. A trial has at most one such.
+  std::optional<Frames> frames;
+  Scene scene;
+  /// Shown in place of `scene` once a wrong answer has been given.
+  std::optional<Scene> scene_after_error;
+
+  [[nodiscard]] const Scene& scene_for(bool answered_wrongly) const {
+    return answered_wrongly && scene_after_error ? *scene_after_error : scene;
+  }
+  bool operator==(const Epoch&) const = default;
+};
+
+struct Answer {
+  Key key{};
+  bool correct = true;
+  Values values;
+  bool operator==(const Answer&) const = default;
+};
+
+struct StaircaseStep {
+  /// Such as "contrast/valid".
+  std::string name;
+  /// On the staircase's own scale.
+  double level = 0;
+
+  /// The protocol's name for the staircase, without the condition.
+  [[nodiscard]] std::string definition() const { return name.substr(0, name.find('/')); }
+  bool operator==(const StaircaseStep&) const = default;
+};
+
+/// All that is needed to show a trial, now or years later.
+struct Trial {
+  Place place;
+  std::string block_name;
+  /// Its condition, and what was drawn for it.
+  Values values;
+  std::optional<StaircaseStep> staircase;
+  std::vector<Epoch> epochs;
+  /// Stays on screen from the end of the last epoch until the next trial.
+  Scene afterwards;
+  std::vector<Answer> answers;
+  /// The true rate, which drift follows.
+  Hertz refresh;
+  std::uint64_t noise_seed = 0;
+
+  /// Counted within the epoch, so that a wait of any length leaves later frames unchanged.
+  [[nodiscard]] Moment moment(std::size_t epoch, Frames frame) const;
+  [[nodiscard]] std::vector<const Scene*> scenes() const;
+  bool operator==(const Trial&) const = default;
+};
+
+/// How an attempt at a trial ended.
+enum class Status {
+  answered,
+  /// Two answer keys went down together.
+  ambiguous,
+  /// The run paused or ended before an answer.
+  interrupted,
+};
+
+}  // namespace limen
