@@ -1,0 +1,26 @@
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(X11 REQUIRED)
+pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+add_library(limen_app
+  commands/amend.cpp commands/check.cpp commands/command_line.cpp commands/export.cpp
+  commands/output.cpp commands/replay.cpp commands/run.cpp commands/setup.cpp
+  commands/simulate.cpp commands/summary.cpp
+  data/files.cpp data/responses.cpp data/summary.cpp
+  devices/model_station.cpp devices/platform.cpp devices/window.cpp devices/window_station.cpp
+  session/refresh.cpp session/screens.cpp session/session.cpp session/trial_loop.cpp
+  store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp store/writer.cpp
+  study/changes.cpp study/experimenter.cpp study/screening.cpp study/study.cpp)
+add_library(limen::app ALIAS limen_app)
+target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(limen_app
+  PUBLIC limen::paradigms nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers SQLite::SQLite3 X11::X11 PkgConfig::sdl2 PkgConfig::stb)
+limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
+
+add_executable(limen main.cpp)
+target_link_libraries(limen PRIVATE limen::app)
+set_target_properties(limen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+install(TARGETS limen)

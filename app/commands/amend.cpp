@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/output.h"
+#include "app/data/files.h"
+#include "app/store/writer.h"
+#include "app/study/experimenter.h"
+
+namespace limen {
+
+void amend(const AmendOptions& options) {
+  Writer file(require_observer_file(options.file));
+  const Identity identity = file.require_identity();
+  const std::vector<SessionLog> sessions = file.sessions();
+  std::vector<std::vector<std::string>> rows{{"session", "started", "trials"}};
+  for (const SessionLog& log : sessions) {
+    rows.push_back({std::to_string(log.session), log.started, std::to_string(log.trials),
+                    log.void_reason ? "voided: " + *log.void_reason : ""});
+  }
+  Terminal terminal(std::cin, std::cerr, options.answers);
+  terminal.tell(
+      fmt::format("{} in {}\n{}", identity.observer, identity.protocol, table("rlrl", rows)));
+
+  const std::string number = terminal.ask({"--session", "Which session is to be voided?"});
+  const auto chosen = std::ranges::find_if(sessions, [&](const SessionLog& log) {
+    return !log.void_reason && number_from(number) == log.session;
+  });
+  if (chosen == sessions.end()) {
+    throw InputError({options.file.string()}, fmt::format("there is no session {} to void", number),
+                     "Choose one from the list that is not voided yet");
+  }
+  const std::string reason = terminal.ask({"--reason", "Why?"});
+  const std::string what = fmt::format("session {} of {} ({})", chosen->session, identity.observer,
+                                       counted(chosen->trials, "trial"));
+  if (identity.kind == FileKind::real)
+    terminal.confirm({"--yes", "Void " + what + "? This cannot be undone."});
+  file.add_void(chosen->session, chosen->take, reason);
+  if (options.json) {
+    return print_json({{"observer", identity.observer},
+                       {"session", chosen->session},
+                       {"trials", chosen->trials},
+                       {"reason", reason}});
+  }
+  fmt::print("Voided {}. Its rows stay in the file, and the session will be offered again.\n",
+             what);
+}
+
+}  // namespace limen

@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/output.h"
+#include "app/commands/setup.h"
+
+namespace limen {
+namespace {
+
+// Guesses, for the expected duration only.
+constexpr Seconds time_to_answer{1};
+constexpr Seconds time_to_read{20};
+
+double milliseconds(Frames frames, const Rig& rig) {
+  return 1000 * seconds_from(frames, rig.refresh).count();
+}
+
+std::vector<Task::Outline> tasks_of(const Protocol& protocol) {
+  std::vector<Task::Outline> tasks;
+  for (const Session& session : protocol.sessions) {
+    for (const Block& block : session.blocks) {
+      Task::Outline task = block.task->outline();
+      if (std::ranges::count(tasks, task.name, &Task::Outline::name) == 0)
+        tasks.push_back(std::move(task));
+    }
+  }
+  return tasks;
+}
+
+double minutes(const Session& session, const Protocol& protocol, const Rig& rig) {
+  Seconds total{};
+  int stretches = 0;
+  for (const Block& block : session.blocks) {
+    for (const EpochLength& epoch : block.task->outline().timeline) {
+      total +=
+          block.trials * (epoch.frames ? seconds_from(*epoch.frames, rig.refresh) : time_to_answer);
+    }
+    total += static_cast<double>(block.instructions.size()) * time_to_read;
+    if (protocol.rests) stretches += (block.trials - 1) / protocol.rests->every + 1;
+  }
+  if (protocol.rests) total += (stretches - 1) * protocol.rests->at_least;
+  return total.count() / 60;
+}
+
+std::vector<std::pair<std::string, int>> condition_counts(const Block& block) {
+  std::vector<std::pair<std::string, int>> counts;
+  for (const Factor& factor : block.task->outline().factors) {
+    for (const Factor::Condition& condition : factor.conditions) {
+      counts.emplace_back(condition.name, block.trials / factor.total_weight() * condition.weight);
+    }
+  }
+  return counts;
+}
+
+std::ptrdiff_t usable_levels(const Staircase& staircase) {
+  return std::ranges::upper_bound(staircase.grid.levels, staircase.highest_level) -
+         staircase.grid.levels.begin();
+}
+
+Json as_json(const Protocol& protocol, const Rig& rig) {
+  Json json{{"protocol", protocol.name},
+            {"rig", rig.source.name},
+            {"refresh_hz", rig.refresh.value},
+            {"gamma", rig.gamma_source()},
+            {"background", protocol.style.background.value},
+            {"ceiling", protocol.paradigm->ceiling()},
+            {"staircases", Json::array()}};
+  for (const auto& [name, staircase] : protocol.staircases) {
+    json["staircases"].push_back({{"name", name},
+                                  {"levels", staircase.grid.levels.size()},
+                                  {"usable_levels", usable_levels(staircase)}});
+  }
+  for (const Task::Outline& task : tasks_of(protocol)) {
+    Json epochs;
+    for (const EpochLength& epoch : task.timeline) {
+      epochs.push_back({{"name", epoch.name},
+                        {"frames", epoch.frames ? Json(epoch.frames->value) : Json()},
+                        {"ms", epoch.frames ? Json(milliseconds(*epoch.frames, rig)) : Json()},
+                        {"rounded", epoch.rounded_from.has_value()}});
+    }
+    json["tasks"].push_back({{"name", task.name}, {"epochs", epochs}});
+  }
+  for (const Session& session : protocol.sessions) {
+    Json blocks;
+    for (const Block& block : session.blocks) {
+      Json entry{{"name", block.name},
+                 {"task", block.task->outline().name},
+                 {"trials", block.trials},
+                 {protocol.kind->level_name, describe(block.level)}};
+      for (const auto& [condition, count] : condition_counts(block))
+        entry["conditions"][condition] = count;
+      blocks.push_back(entry);
+    }
+    json["sessions"].push_back({{"trials", session.trials()},
+                                {"minutes", minutes(session, protocol, rig)},
+                                {"blocks", blocks}});
+  }
+  return json;
+}
+
+void print_display(const Protocol& protocol, const Rig& rig) {
+  const Geometry& screen = rig.geometry;
+  std::vector<std::vector<std::string>> rows{
+      {"screen",
+       fmt::format("{:g} x {:.4g} cm at {:g} cm, {} x {} pixels, {:.1f} pixels/deg, {:g} Hz",
+                   screen.width.value, screen.height.value, screen.distance.value, screen.columns,
+                   screen.rows, pixels_per_degree(screen).x, rig.refresh.value)},
+      {"luminance", fmt::format("{:g} to {:g} cd/m2, gamma {}", rig.gamma.black().value,
+                                rig.gamma.white().value, rig.gamma_source())},
+      {"background", fmt::format("{:.2f} cd/m2 (gray {})", protocol.style.background.value,
+                                 rig.gamma.nearest_code(protocol.style.background))},
+      {"ceiling", fmt::format("{} {:.3f}", protocol.kind->level_name,
+                              std::floor(1000 * protocol.paradigm->ceiling()) / 1000)}};
+  for (const auto& [name, staircase] : protocol.staircases) {
+    const auto dropped = std::ssize(staircase.grid.levels) - usable_levels(staircase);
+    rows.push_back(
+        {"staircase",
+         fmt::format(
+             "'{}': {} levels from {:.3g} to {:.3g}{}", name, usable_levels(staircase),
+             staircase.scale->value_of(staircase.grid.levels.front()),
+             staircase.scale->value_of(staircase.highest_level),
+             dropped > 0 ? fmt::format("; {} dropped as above the ceiling", dropped) : "")});
+  }
+  fmt::print("{} can run on {}.\n{}", protocol.name, rig.source.name, table("ll", rows));
+}
+
+void print_timeline(const Task::Outline& task, const Rig& rig) {
+  std::vector<std::vector<std::string>> rows{{"epoch", "frames", "ms"}};
+  for (const EpochLength& epoch : task.timeline) {
+    if (!epoch.frames) {
+      rows.push_back({epoch.name, "", "", "until a key"});
+      continue;
+    }
+    rows.push_back({epoch.name, std::to_string(epoch.frames->value),
+                    fmt::to_string(std::round(10 * milliseconds(*epoch.frames, rig)) / 10),
+                    epoch.rounded_from
+                        ? fmt::format("rounded from {:g} ms", 1000 * epoch.rounded_from->count())
+                        : ""});
+  }
+  fmt::print("\nEach {} trial\n{}", task.name, table("lrrl", rows));
+}
+
+std::string session_text(const Session& session, const Protocol& protocol, const Rig& rig) {
+  std::vector<std::vector<std::string>> rows{
+      {"block", "task", "trials", std::string(protocol.kind->level_name)}};
+  for (const Block& block : session.blocks) {
+    std::vector<std::string> counts;
+    for (const auto& [condition, count] : condition_counts(block))
+      counts.push_back(fmt::format("{} {}", count, condition));
+    rows.push_back({block.name, block.task->outline().name, std::to_string(block.trials),
+                    describe(block.level), fmt::to_string(fmt::join(counts, ", "))});
+  }
+  return fmt::format("{}, about {:.0f} min\n{}", counted(session.trials(), "trial"),
+                     std::max(1.0, minutes(session, protocol, rig)), table("llrll", rows));
+}
+
+void print_sessions(const Protocol& protocol, const Rig& rig) {
+  std::vector<std::string> texts;
+  int trials = 0;
+  double total_minutes = 0;
+  for (const Session& session : protocol.sessions) {
+    texts.push_back(session_text(session, protocol, rig));
+    trials += session.trials();
+    total_minutes += minutes(session, protocol, rig);
+  }
+  for (std::size_t first = 0, end = 0; first < texts.size(); first = end) {
+    while (end < texts.size() && texts[end] == texts[first]) ++end;
+    fmt::print("\n{}: {}",
+               end == first + 1 ? fmt::format("Session {}", end)
+                                : fmt::format("Sessions {} to {}, each", first + 1, end),
+               texts[first]);
+  }
+  fmt::print(
+      "\nIn all: {}, {}, about {:.0f} min, at {:g} s an answer and {:g} s a page of "
+      "instructions.\n",
+      counted(texts.size(), "session"), counted(trials, "trial"), std::max(1.0, total_minutes),
+      time_to_answer.count(), time_to_read.count());
+}
+
+}  // namespace
+
+void check(const ProtocolOptions& options) {
+  const Rig rig = choose_rig(options, false);
+  const Protocol protocol = parse_protocol(find_protocol(options.protocol), rig);
+  if (options.json) return print_json(as_json(protocol, rig));
+  print_display(protocol, rig);
+  for (const Task::Outline& task : tasks_of(protocol)) print_timeline(task, rig);
+  print_sessions(protocol, rig);
+}
+
+}  // namespace limen

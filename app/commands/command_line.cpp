@@ -1,0 +1,172 @@
+#include "app/commands/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.h"
+
+namespace limen {
+namespace {
+
+/// CLI11 would read 010 as octal.
+CLI::Validator whole_number(bool may_be_zero) {
+  const auto check = [=](std::string& text) -> std::string {
+    constexpr std::size_t most_digits = 18;
+    if (text.empty() || text.size() > most_digits ||
+        text.find_first_not_of("0123456789") != std::string::npos) {
+      return "'" + text + "' is not a whole number of up to 18 digits";
+    }
+    text = std::to_string(std::stoull(text));
+    return text == "0" && !may_be_zero ? "it must be 1 or more" : "";
+  };
+  return {check, ""};
+}
+
+/// Adds a verb that calls `action` with the options returned here.
+template <class Options>
+std::pair<CLI::App&, Options&> add_verb(CLI::App& app, const char* name, const char* about,
+                                        void (*action)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& verb = *app.add_subcommand(name, about);
+  verb.callback([=] { action(*options); });
+  verb.add_flag("--json", options->json, "Print the result as JSON");
+  return {verb, *options};
+}
+
+void add_protocol_options(CLI::App& verb, ProtocolOptions& options) {
+  verb.add_option("PROTOCOL", options.protocol, "A YAML file, or gabor-attention or demo")
+      ->required();
+  verb.add_option("--rig", options.rig, "The display's rig file (default: the saved one)")
+      ->type_name("FILE");
+}
+
+void add_observer_options(CLI::App& verb, ObserverOptions& options) {
+  add_protocol_options(verb, options);
+  verb.add_option("--observer", options.observer, "The observer's ID")->required()->type_name("ID");
+  verb.add_option("--data", options.data, "The data folder (default: ~/.local/share/limen)")
+      ->type_name("DIR");
+  verb.add_option("--contrast", options.contrast, "Override the screening, from now on")
+      ->type_name("X");
+  verb.add_option("--seed", options.seed, "For a new observer (default: random)")
+      ->transform(whole_number(true))
+      ->type_name("N");
+  verb.add_flag("--force", options.force, "Replace a pilot or simulated file, and start over");
+}
+
+void add_yes(CLI::App& verb, GivenAnswers& answers, const std::string& option, const char* about) {
+  verb.add_flag_callback(
+          option, [&answers, option] { answers[option] = "yes"; }, about)
+      ->group("Answers, for scripts");
+}
+
+void add_answer(CLI::App& verb, GivenAnswers& answers, const std::string& option,
+                const char* about) {
+  verb.add_option_function<std::string>(
+          option, [&answers, option](const std::string& text) { answers[option] = text; }, about)
+      ->group("Answers, for scripts");
+}
+
+void add_check(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "check", "Check a protocol against the rig, and print its timeline", check);
+  add_protocol_options(verb, options);
+}
+
+void add_run(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "run", "Run an observer's next session, or resume the unfinished one", run);
+  add_observer_options(verb, options);
+  verb.add_flag("--pilot", options.pilot,
+                "Run on any display, paced by the clock, into a file marked pilot");
+  add_yes(verb, options.answers, "--yes", "Start without asking");
+  add_yes(verb, options.answers, "--new", "This is a new observer");
+  add_yes(verb, options.answers, "--assumed-gamma", "Run although the rig's gamma is not measured");
+  add_yes(verb, options.answers, "--accept-screening", "Take the screening's proposal");
+  add_answer(verb, options.answers, "--accept-change", "Why the protocol or rig has changed");
+}
+
+void add_simulate(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "simulate", "Have a model observer do the sessions in virtual time", simulate);
+  add_observer_options(verb, options);
+  verb.add_option("--model", options.model, "fixed, linear, quadratic or free")
+      ->required()
+      ->type_name("NAME");
+  verb.add_option("--params", options.parameters, "A YAML or JSON mapping, inline or in a file")
+      ->type_name("PARAMS");
+  verb.add_option("--sessions", options.sessions, "Do only the next N")
+      ->transform(whole_number(false))
+      ->type_name("N");
+  verb.add_option("--threads", "Use at most N threads; a simulation needs only one")
+      ->transform(whole_number(false))
+      ->type_name("N");
+}
+
+void add_summary(CLI::App& app) {
+  auto [verb, options] = add_verb(
+      app, "summary", "Print accuracy, confidence and response time by condition", summary);
+  verb.add_option("DATA", options.data, "Observer files, folders of them, or one CSV file")
+      ->required();
+  verb.add_option("--block", options.block, "Which blocks to use (default: test)")
+      ->type_name("NAME");
+  verb.add_option("--contrast", options.contrast, "Use only trials at this contrast")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("X");
+}
+
+void add_export(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "export", "Write one row for each completed trial", export_csv);
+  verb.add_option("DATA", options.data, "Observer files, or folders of them")->required();
+  verb.add_option("--format", "The default is csv")
+      ->check(CLI::IsMember({"csv"}, CLI::ignore_case));
+  verb.add_option("--out", options.out, "The file to write, or - for standard output")
+      ->required()
+      ->type_name("PATH");
+  verb.add_flag("--force", options.force, "Overwrite the file");
+}
+
+void add_replay(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "replay", "Show a stored trial again, or write its frames", replay);
+  verb.add_option("FILE", options.file, "An observer's file")->required();
+  verb.add_option("--trial", options.trial, "As numbered in the export")
+      ->required()
+      ->transform(whole_number(false))
+      ->type_name("K");
+  verb.add_option("--out", options.out, "Write frame-0000.png... and trial.json here")
+      ->type_name("DIR");
+  verb.add_flag("--force", options.force, "Overwrite an earlier replay");
+}
+
+void add_amend(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "amend", "Void a session, so that it is skipped and offered again", amend);
+  verb.add_option("FILE", options.file, "An observer's file")->required();
+  add_answer(verb, options.answers, "--session", "The number of the session to void");
+  add_answer(verb, options.answers, "--reason", "Why");
+  add_yes(verb, options.answers, "--yes", "Void it without asking");
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("limen runs psychophysics experiments with exact timing and luminance.", "limen");
+  app.set_version_flag("--version", "limen " LIMEN_VERSION);
+  app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+    return std::string("limen: ") + error.what() + ". See --help.\n";
+  });
+  for (const auto add :
+       {add_check, add_run, add_simulate, add_summary, add_export, add_replay, add_amend}) {
+    add(app);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input_status;
+  }
+  if (app.get_subcommands().empty()) std::cout << app.help();
+  return 0;
+}
+
+}  // namespace limen

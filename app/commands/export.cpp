@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/output.h"
+#include "app/data/files.h"
+#include "app/store/observer_file.h"
+
+namespace limen {
+namespace {
+
+std::string csv_cell(const Value& value) {
+  std::string text = text_of(value);
+  if (!std::holds_alternative<std::string>(value)) return text;
+  // A spreadsheet would run such text as a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+void append_line(std::string& csv, const Row& row) {
+  for (const Value& value : row) csv += csv_cell(value) + ',';
+  csv.back() = '\n';
+}
+
+}  // namespace
+
+void export_csv(const ExportOptions& options) {
+  const bool to_stdout = options.out == "-";
+  if (to_stdout && options.json)
+    throw InputError({"--json"}, "the CSV is going to standard output", "Leave one of the two out");
+  if (!to_stdout) {
+    if (options.out.empty() || !is_table(options.out)) {
+      throw InputError({"--out"}, fmt::format("'{}' is not the name of a CSV file", options.out),
+                       "Give one such as trials.csv");
+    }
+    require_free(options.out, options.force);
+  }
+  const ObserverFiles files = find_observer_files(options.data);
+  for (const std::string& note : files.notes) fmt::print(stderr, "{}\n", note);
+  std::string csv;
+  std::vector<std::string> columns;
+  std::size_t count = 0;
+  for (const std::filesystem::path& path : files.paths) {
+    const Rows trials = ObserverFile(path).trials();
+    if (columns.empty()) {
+      columns = trials.columns;
+      append_line(csv, {columns.begin(), columns.end()});
+    } else if (columns != trials.columns) {
+      throw InputError({path.string()},
+                       "its columns differ from those of " + files.paths.front().string(),
+                       "Export the two apart");
+    }
+    for (const Row& row : trials.rows) append_line(csv, row);
+    count += trials.rows.size();
+  }
+  if (to_stdout) return fmt::print("{}", csv);
+  write_file(options.out, csv);
+  if (options.json)
+    return print_json(
+        {{"file", options.out}, {"observers", files.paths.size()}, {"trials", count}});
+  fmt::print("Wrote {} of {} to {}.\n", counted(count, "trial"),
+             counted(files.paths.size(), "observer"), options.out);
+}
+
+}  // namespace limen

@@ -1,0 +1,76 @@
+#include "app/commands/setup.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/output.h"
+
+namespace limen {
+
+Rig choose_rig(const ProtocolOptions& options, bool for_real_run) {
+  if (options.rig) return read_rig(*options.rig);
+  const std::filesystem::path saved = saved_rig_path();
+  if (exists(saved)) return read_rig(saved);
+  if (!for_real_run) return reference_rig();
+  throw InputError({saved.string()}, "a real run needs a rig file, and there is none",
+                   "Describe the display there (see docs/rigs.md), give --rig FILE, or try the "
+                   "experiment with --pilot");
+}
+
+Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Protocol& protocol) {
+  if (options.force && kind == FileKind::real) {
+    throw InputError({"--force"}, "real data is never replaced",
+                     "Void a session with 'limen amend'");
+  }
+  if (options.data && options.data->empty()) {
+    throw InputError({"--data"}, "the path is empty", "Give a folder, or leave the option out");
+  }
+  Enrolment enrolment{
+      .observer = options.observer,
+      .kind = kind,
+      .data = options.data ? std::filesystem::path(*options.data) : default_data_folder(),
+      .seed = options.seed,
+      .start_over = options.force};
+  if (options.contrast) {
+    enrolment.level = read_fixed_level(Setting::of_option("--contrast", *options.contrast),
+                                       protocol.paradigm->ceiling());
+  }
+  return enrolment;
+}
+
+void print_progress(const Study& study, const Protocol& protocol, bool json) {
+  const Schedule& schedule = study.schedule();
+  const std::string_view level_name = protocol.kind->level_name;
+  int finished = 0;
+  int trials = 0;
+  for (int session = 1; session <= std::ssize(protocol.sessions); ++session) {
+    finished += schedule.next_place(session) ? 0 : 1;
+    trials += schedule.answered(session);
+  }
+  const Value level = study.decision() ? value_or_null(study.decision()->level) : Value{};
+  if (json) {
+    return print_json({{"observer", study.seed().observer},
+                       {"file", study.path().string()},
+                       {"seed", study.seed().number},
+                       {"sessions", protocol.sessions.size()},
+                       {"sessions_finished", finished},
+                       {"trials", trials},
+                       {"eligible", study.decision() ? Json(level != Value{}) : Json()},
+                       {level_name, json_from(level)}});
+  }
+  fmt::print("{} has finished {} of {}. {} holds {}.\n", study.seed().observer, finished,
+             counted(protocol.sessions.size(), "session"), study.path().string(),
+             counted(trials, "trial"));
+  if (const std::optional<int> next = schedule.next_session();
+      next && schedule.answered(*next) > 0) {
+    fmt::print("The same command resumes session {} at trial {} of {}.\n", *next,
+               schedule.answered(*next) + 1, protocol.session(*next).trials());
+  }
+  if (study.ineligible()) {
+    fmt::print("{} is not eligible for the later sessions. To go on all the same, give --{}.\n",
+               study.seed().observer, level_name);
+  }
+}
+
+}  // namespace limen

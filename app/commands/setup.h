@@ -1,0 +1,18 @@
+#pragma once
+
+// What check, run and simulate have in common.
+
+#include "app/commands/commands.h"
+#include "app/study/study.h"
+
+namespace limen {
+
+/// The one given, or else the saved one, or else the reference rig, which a real run cannot use.
+Rig choose_rig(const ProtocolOptions& options, bool for_real_run);
+
+Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Protocol& protocol);
+
+/// Where the observer stands now. It gives no accuracy, since the observer may be watching.
+void print_progress(const Study& study, const Protocol& protocol, bool json);
+
+}  // namespace limen

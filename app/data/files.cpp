@@ -1,0 +1,113 @@
+#include "app/data/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "app/store/observer_file.h"
+
+namespace limen {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Found {
+  fs::path path;
+  Identity identity;
+};
+
+/// Looks in the folder and in those just below it, as in DATA/<protocol>/.
+std::vector<Found> files_in(const fs::path& folder, std::vector<std::string>& notes) {
+  std::set<fs::path> paths;
+  for (fs::recursive_directory_iterator entry(folder,
+                                              fs::directory_options::skip_permission_denied);
+       entry != fs::recursive_directory_iterator(); ++entry) {
+    // File managers leave hidden companions, such as "._S01.sqlite", and hidden bins.
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || entry.depth() > 0) entry.disable_recursion_pending();
+    if (!hidden && entry->is_regular_file() && entry->path().extension() == ".sqlite") {
+      paths.insert(entry->path());
+    }
+  }
+  std::vector<Found> found;
+  for (const fs::path& path : paths) {
+    if (const auto identity = ObserverFile(path).identity()) found.push_back({path, *identity});
+  }
+  if (found.empty()) {
+    throw InputError({folder.string()}, "there is no observer's file in this folder",
+                     "Give the folder that 'limen run' prints, or the path of a CSV file");
+  }
+  const auto kind_of = [](const Found& file) { return file.identity.kind; };
+  const FileKind kind = kind_of(std::ranges::min(found, {}, kind_of));
+  for (const FileKind other : {FileKind::pilot, FileKind::simulated}) {
+    const auto count = std::erase_if(
+        found, [&](const Found& file) { return other != kind && kind_of(file) == other; });
+    if (count > 0) {
+      notes.push_back(fmt::format("Left out {} in {}, which also holds {} data.",
+                                  counted(count, fmt::format("{} file", name_of(other))),
+                                  folder.string(), name_of(kind)));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+bool is_table(const fs::path& path) {
+  if (is_directory(path) || path.extension() == ".sqlite") return false;
+  // Looking into a pipe would eat its header.
+  if (!is_regular_file(path)) return true;
+  std::string start;
+  std::ifstream(path, std::ios::binary).read(start.assign(15, ' ').data(), 15);
+  return start != "SQLite format 3";
+}
+
+const fs::path& require_observer_file(const fs::path& path) {
+  if (!exists(path))
+    throw InputError({path.string()}, "there is no such file or folder", "Check the path");
+  if (is_directory(path) || is_table(path)) {
+    throw InputError(
+        {path.string()}, "this is not an observer's file",
+        "Give a .sqlite file that limen wrote. Only 'summary' reads a CSV file, by itself");
+  }
+  static_cast<void>(ObserverFile(path).require_identity());
+  return path;
+}
+
+ObserverFiles find_observer_files(const std::vector<fs::path>& files_and_folders) {
+  ObserverFiles result;
+  std::vector<Found> found;
+  for (const fs::path& path : files_and_folders) {
+    if (is_directory(path)) {
+      std::ranges::move(files_in(path, result.notes), std::back_inserter(found));
+    } else {
+      found.push_back({path, ObserverFile(require_observer_file(path)).require_identity()});
+    }
+  }
+  std::map<std::string, fs::path> by_observer;
+  for (const auto& [path, identity] : found) {
+    const Found& first = found.front();
+    if (identity.protocol != first.identity.protocol || identity.kind != first.identity.kind) {
+      throw InputError({path.string()},
+                       fmt::format("it holds {} data from {}, but {} holds {} data from {}",
+                                   name_of(identity.kind), identity.protocol, first.path.string(),
+                                   name_of(first.identity.kind), first.identity.protocol),
+                       "Give the files of one protocol and one kind at a time");
+    }
+    const auto [other, fresh] = by_observer.emplace(identity.observer, path);
+    if (fresh) {
+      result.paths.push_back(path);
+    } else if (!equivalent(other->second, path)) {
+      throw InputError(
+          {path.string()},
+          fmt::format("observer {} is also in {}", identity.observer, other->second.string()),
+          "Give only one of the two, and keep copies in another folder");
+    }
+  }
+  return result;
+}
+
+}  // namespace limen

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/store/records.h"
+
+namespace limen {
+
+/// Observer files that belong together: one protocol, one kind of data, and no observer twice.
+struct ObserverFiles {
+  std::vector<std::filesystem::path> paths;
+  /// What was passed over, and why.
+  std::vector<std::string> notes;
+};
+
+/// Of the files in a folder, takes the real ones if there are any, or else the pilots.
+ObserverFiles find_observer_files(const std::vector<std::filesystem::path>& files_and_folders);
+
+/// Gives back the path of one observer's file, and refuses anything else.
+const std::filesystem::path& require_observer_file(const std::filesystem::path& path);
+
+/// Whether this is to be read as a table of text, and not as an observer's file or a folder of
+/// them.
+bool is_table(const std::filesystem::path& path);
+
+}  // namespace limen

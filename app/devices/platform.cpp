@@ -1,0 +1,67 @@
+#include "app/devices/platform.h"
+
+#include <SDL_syswm.h>
+#include <fcntl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <system_error>
+
+namespace limen {
+
+std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now) {
+  if (message.subsystem != SDL_SYSWM_X11) return std::nullopt;
+  const XEvent& event = message.msg.x11.event;
+  if (event.type != KeyPress && event.type != KeyRelease) return std::nullopt;
+  return instant_from_x_time(static_cast<std::uint32_t>(event.xkey.time), now);
+}
+
+std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant now) {
+  using std::chrono::microseconds;
+  const auto whole = std::chrono::floor<std::chrono::milliseconds>(now);
+  const std::chrono::milliseconds age{static_cast<std::uint32_t>(whole.time_since_epoch().count()) -
+                                      milliseconds};
+  if (age > std::chrono::minutes{1}) return std::nullopt;
+  // The middle of the millisecond makes the truncation unbiased.
+  return whole - age + microseconds{500};
+}
+
+bool behind_wayland(SDL_Window* window) {
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (SDL_GetWindowWMInfo(window, &info) != SDL_TRUE) return false;
+  if (info.subsystem != SDL_SYSWM_X11) return info.subsystem == SDL_SYSWM_WAYLAND;
+  // SDL prefers X11, so a Wayland desktop gives it XWayland, whose older versions lack the
+  // extension.
+  int ignored = 0;
+  return XQueryExtension(info.info.x11.display, "XWAYLAND", &ignored, &ignored, &ignored) != 0 ||
+         std::getenv("WAYLAND_DISPLAY") != nullptr;
+}
+
+void discard_type_ahead() { tcflush(STDIN_FILENO, TCIFLUSH); }
+
+FileLock::FileLock(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to " + path.string());
+  }
+  // SQLite locks 512 bytes from 1 GiB, and keeps no data in that page. This byte is just past
+  // them. Unlike flock, a byte lock stays out of SQLite's way on a network share.
+  constexpr off_t spare_byte = 0x40000000 + 512;
+  const struct flock lock {
+    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = spare_byte, .l_len = 1
+  };
+  if (fcntl(descriptor_, F_OFD_SETLK, &lock) == 0) return;
+  const int cause = errno;
+  close(descriptor_);
+  if (cause == EAGAIN || cause == EACCES) {
+    throw std::runtime_error(path.string() +
+                             " is in use by another run of limen. End that one first.");
+  }
+  throw std::system_error(cause, std::generic_category(), "cannot lock " + path.string());
+}
+
+FileLock::~FileLock() { close(descriptor_); }
+
+}  // namespace limen

@@ -1,0 +1,43 @@
+#pragma once
+
+// All calls that only X11 or Linux has.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "app/devices/station.h"
+
+struct SDL_SysWMmsg;
+struct SDL_Window;
+
+namespace limen {
+
+/// When the X server saw a key go down or up, if this is such a message.
+std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now);
+
+/// An X server stamps events in whole milliseconds of the monotonic clock, in 32 bits that wrap.
+/// One on another computer has another clock, and its stamps give nothing.
+std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant now);
+
+/// Whether a Wayland compositor stands between the window and the screen.
+bool behind_wayland(SDL_Window* window);
+
+/// Drops keys that were typed at the terminal before a question was asked.
+void discard_type_ahead();
+
+/// Marks an observer's file as being written to, creating it if need be. The system drops the mark
+/// when the process ends, however it ends. Close the database first: closing any descriptor of a
+/// file drops SQLite's locks on it.
+class FileLock {
+ public:
+  explicit FileLock(const std::filesystem::path& path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace limen

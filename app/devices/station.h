@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "paradigms/trial.h"
+
+namespace limen {
+
+/// Flips and keys share one clock, which on Linux is CLOCK_MONOTONIC.
+using Clock = std::chrono::steady_clock;
+using Instant = Clock::time_point;
+
+inline Instant after(Instant instant, Seconds wait) {
+  return instant + std::chrono::round<Clock::duration>(wait);
+}
+
+struct InputEvent {
+  enum class Kind { key_down, key_up, key_repeat, focus_lost, quit };
+
+  Kind kind = Kind::key_down;
+  Instant time;
+  Key key{};
+  /// What the keyboard layout made of the key.
+  std::int32_t symbol = 0;
+  /// False if the event carried no time of its own, so that `time` is when it was polled.
+  bool stamped_at_source = true;
+};
+
+/// A display and a keyboard with someone at them: a person at a window, or a model in virtual time.
+class Station {
+ public:
+  struct Description {
+    Geometry geometry;
+    std::string flip_method;
+    std::string driver;
+  };
+
+  virtual ~Station() = default;
+  [[nodiscard]] virtual Description description() const = 0;
+
+  /// Comes before each trial's first frame, and does all that is too slow for a frame.
+  virtual void prepare(const Trial& trial) = 0;
+  /// Draws a frame, waits for it to appear and says when it did. Must not allocate.
+  virtual Instant show(const Scene& scene, Moment moment) = 0;
+  /// The oldest event not yet taken. Must not allocate.
+  virtual std::optional<InputEvent> poll() = 0;
+};
+
+}  // namespace limen

@@ -1,0 +1,132 @@
+#include "app/devices/window.h"
+
+#include <SDL.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string_view>
+
+#include "app/devices/platform.h"
+
+namespace limen {
+namespace {
+
+std::runtime_error no_opengl() {
+  return std::runtime_error(fmt::format(
+      "could not open an OpenGL 3.3 window: {}. Check the graphics driver.", SDL_GetError()));
+}
+
+SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
+  int monitor = rig.monitor - 1;
+  if (monitor >= SDL_GetNumVideoDisplays()) {
+    if (mode == Window::Mode::exact) {
+      throw std::runtime_error(fmt::format(
+          "{} names monitor {}, but the computer has {}. Connect it, or change the rig.",
+          rig.source.name, rig.monitor, SDL_GetNumVideoDisplays()));
+    }
+    monitor = 0;
+  }
+  SDL_Rect screen{};
+  SDL_GetDisplayBounds(monitor, &screen);
+  const int columns = rig.geometry.columns;
+  const int rows = rig.geometry.rows;
+  const bool fills = mode == Window::Mode::exact || (screen.w == columns && screen.h == rows);
+  // A title bar and a desktop's panels need some room.
+  const double scale = std::min({1.0, 1.0 * screen.w / columns, (screen.h - 64.0) / rows});
+
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+  SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+  for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
+    SDL_GL_SetAttribute(channel, 8);
+  }
+  const auto middle = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(monitor));
+  SDL_Window* window = SDL_CreateWindow(
+      "limen", middle, middle, fills ? screen.w : static_cast<int>(scale * columns),
+      fills ? screen.h : static_cast<int>(scale * rows),
+      SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI | (fills ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+  if (window == nullptr) throw no_opengl();
+  return window;
+}
+
+}  // namespace
+
+Window::Video::Video() {
+  // With no display, SDL falls back on drivers that draw where nobody can see.
+  const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "";
+  if (driver.empty() || driver == "offscreen" || driver == "dummy") {
+    SDL_Quit();
+    throw std::runtime_error(
+        "there is no display to open a window on. Run limen from a desktop; without one, "
+        "'limen simulate' and 'limen replay --out' still work.");
+  }
+}
+
+Window::Video::~Video() { SDL_Quit(); }
+
+Window::Window(const Rig& rig, Mode mode)
+    : window_(create_window(rig, mode), SDL_DestroyWindow),
+      context_(SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext),
+      geometry_(rig.geometry) {
+  if (!context_) throw no_opengl();
+  // Success here proves nothing: the refresh is measured before a real run.
+  SDL_GL_SetSwapInterval(mode == Mode::exact ? 1 : 0);
+  // An input method would swallow key events.
+  SDL_StopTextInput();
+  SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
+  SDL_ShowCursor(SDL_DISABLE);
+  SDL_PumpEvents();
+  SDL_GL_GetDrawableSize(window_.get(), &geometry_.columns, &geometry_.rows);
+  if (mode == Mode::exact) require_exact(rig);
+}
+
+void Window::require_exact(const Rig& rig) const {
+  if (geometry_ != rig.geometry) {
+    throw std::runtime_error(fmt::format(
+        "monitor {} has {} x {} pixels, but {} says {} x {}. Change the display's mode or the rig.",
+        rig.monitor, geometry_.columns, geometry_.rows, rig.source.name, rig.geometry.columns,
+        rig.geometry.rows));
+  }
+  if (behind_wayland(window_.get())) {
+    throw std::runtime_error(
+        "this is a Wayland desktop, where limen cannot tell when a frame appears. Log out and "
+        "choose an Xorg session, or use --pilot.");
+  }
+}
+
+void Window::swap() { SDL_GL_SwapWindow(window_.get()); }
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): SDL's queue lives with the
+// window.
+std::optional<InputEvent> Window::poll() {
+  using Kind = InputEvent::Kind;
+  // SDL stamps an event when it is polled. The X server's own stamp comes in a message just before.
+  std::optional<Instant> stamp;
+  SDL_Event event;
+  const auto take = [&] {
+    return SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;
+  };
+  SDL_PumpEvents();
+  while (take()) {
+    const Instant now = Clock::now();
+    if (event.type == SDL_SYSWMEVENT) {
+      stamp = key_time(*event.syswm.msg, now);
+    } else if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+      const Kind press = event.key.repeat != 0 ? Kind::key_repeat : Kind::key_down;
+      return InputEvent{.kind = event.type == SDL_KEYUP ? Kind::key_up : press,
+                        .time = stamp.value_or(now),
+                        .key = static_cast<Key>(event.key.keysym.scancode),
+                        .symbol = event.key.keysym.sym,
+                        .stamped_at_source = stamp.has_value()};
+    } else if (event.type == SDL_QUIT) {
+      return InputEvent{Kind::quit, now};
+    } else if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+      return InputEvent{Kind::focus_lost, now};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace limen

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/devices/station.h"
+#include "paradigms/rig.h"
+
+struct SDL_Window;
+
+namespace limen {
+
+/// An SDL window, whose OpenGL context is current while it lives.
+class Window {
+ public:
+  enum class Mode {
+    /// Fills the rig's monitor, which must be at the rig's resolution, and swaps on the retrace.
+    exact,
+    /// Runs anywhere, shrunk if the desktop is small, and swaps at once.
+    preview,
+  };
+
+  Window(const Rig& rig, Mode mode);
+
+  /// The rig's screen, in the pixels that this window really has.
+  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+  void swap();
+  std::optional<InputEvent> poll();
+
+ private:
+  struct Video {
+    Video();
+    Video(const Video&) = delete;
+    Video& operator=(const Video&) = delete;
+    ~Video();
+  };
+
+  void require_exact(const Rig& rig) const;
+
+  Video video_;
+  std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
+  std::unique_ptr<void, void (*)(void*)> context_;
+  Geometry geometry_;
+};
+
+}  // namespace limen

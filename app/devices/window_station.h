@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "app/devices/station.h"
+#include "app/devices/window.h"
+#include "stimuli/render/renderer.h"
+
+namespace limen {
+
+/// A person at a window. In preview mode the clock sets the pace, in place of the retrace.
+class WindowStation : public Station {
+ public:
+  /// `mark`, if not empty, stays in a corner of every frame.
+  WindowStation(const Rig& rig, Window::Mode mode, const std::string& mark);
+
+  [[nodiscard]] Description description() const override;
+  void prepare(const Trial& trial) override;
+  Instant show(const Scene& scene, Moment moment) override;
+  std::optional<InputEvent> poll() override { return window_.poll(); }
+
+ private:
+  Window window_;
+  Renderer renderer_;
+  bool paced_by_clock_;
+  Seconds period_;
+  Instant due_;
+  Scene mark_;
+};
+
+}  // namespace limen

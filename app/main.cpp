@@ -1,0 +1,23 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <iostream>
+
+#include "app/commands/command_line.h"
+#include "paradigms/input/error.h"
+
+int main(int argc, char** argv) {
+  // A file-size quota should pause a run as a full disk does, not kill it.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    const int status = limen::run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0) throw std::runtime_error("the output could not be written");
+    return status;
+  } catch (const limen::InputError& error) {
+    std::cerr << "limen: " << error.what() << '\n';
+    return limen::bad_input_status;
+  } catch (const std::exception& error) {
+    std::cerr << "limen: " << error.what() << '\n';
+    return 1;
+  }
+}

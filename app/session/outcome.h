@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/devices/station.h"
+#include "paradigms/trial.h"
+
+namespace limen {
+
+enum class Interruption {
+  escape,
+  focus_lost,
+  /// The window was closed, or the program was sent SIGINT or SIGTERM.
+  quit,
+  /// No answer came in ten minutes, or in a thousand key strokes.
+  unattended,
+};
+
+struct Response {
+  /// Into the trial's answers.
+  std::size_t answer = 0;
+  bool correct = false;
+  Seconds time{};
+};
+
+/// What happened when a trial was shown.
+struct Outcome {
+  Status status = Status::interrupted;
+  /// Set when the status is `answered`.
+  std::optional<Response> response;
+  /// It can follow an answer, which then still counts.
+  std::optional<Interruption> interruption;
+
+  /// One for each frame, and a last one for the frame that ended the trial.
+  std::vector<Instant> flips;
+  /// For each epoch that began, its index in `flips`.
+  std::vector<std::size_t> onsets;
+  std::vector<InputEvent> keys;
+
+  Frames dropped;
+  /// Whether each frame lasted one refresh, up to the wait for an answer.
+  bool on_time = true;
+};
+
+}  // namespace limen

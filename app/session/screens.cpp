@@ -1,0 +1,74 @@
+#include "app/session/screens.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+namespace limen {
+namespace {
+
+std::string filled(std::string message, std::initializer_list<std::pair<const char*, int>> fields) {
+  for (const auto& [name, number] : fields) {
+    boost::algorithm::replace_all(message, name, std::to_string(number));
+  }
+  return message;
+}
+
+std::string paragraphs(const std::string& first, const std::string& second) {
+  return trimmed(first + "\n\n" + second);
+}
+
+}  // namespace
+
+std::optional<Interruption> Screens::until_space(const Scene& scene) {
+  const Trial page{.epochs = {{"page", std::nullopt, scene}},
+                   .afterwards = scene,
+                   .answers = {{Key::space}},
+                   .refresh = refresh_};
+  while (true) {
+    const std::optional<Interruption> interruption = loop_.present(page).interruption;
+    if (interruption != Interruption::unattended) return interruption;
+  }
+}
+
+std::optional<Interruption> Screens::hold(const Scene& scene, Seconds duration) {
+  const Frames frames{static_cast<int>(std::ceil(duration.count() * refresh_.value))};
+  return loop_
+      .present({.epochs = {{"page", frames, scene}}, .afterwards = scene, .refresh = refresh_})
+      .interruption;
+}
+
+Scene Screens::block_start(const Place& place) const {
+  const auto blocks = static_cast<int>(protocol_.session(place.session).blocks.size());
+  const std::string heading =
+      filled(protocol_.messages.block, {{"{block}", place.block}, {"{blocks}", blocks}});
+  return protocol_.style.notice(
+      paragraphs(blocks > 1 ? heading : "", protocol_.block(place).reminder),
+      protocol_.messages.proceed);
+}
+
+Scene Screens::resting(int seconds_left) const {
+  return protocol_.style.notice(filled(protocol_.messages.rest, {{"{seconds}", seconds_left}}), "");
+}
+
+Scene Screens::rested(const Place& place, int trial) const {
+  return protocol_.style.notice(
+      filled(protocol_.messages.rested,
+             {{"{trial}", trial}, {"{trials}", protocol_.block(place).trials}}),
+      protocol_.messages.proceed);
+}
+
+Scene Screens::paused(const std::string& cause) const {
+  return protocol_.style.notice(paragraphs(cause, protocol_.messages.paused), "");
+}
+
+Scene Screens::cannot_save(const std::string& cause) const {
+  return protocol_.style.notice(
+      "Paused. Please call the experimenter.\n\n" + cause +
+          "\n\nlimen holds what it could not save, and tries again every second. Pressing Escape "
+          "twice gives up, and the next run then starts after the last trial that was saved.",
+      "");
+}
+
+Scene Screens::finished() const { return protocol_.style.notice(protocol_.messages.finished, ""); }
+
+}  // namespace limen

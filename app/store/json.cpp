@@ -1,0 +1,234 @@
+#include "app/store/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace limen {
+namespace {
+
+Json json_from(const Values& values) {
+  Json json = Json::object();
+  for (const auto& [name, value] : values) json[name] = limen::json_from(value);
+  return json;
+}
+
+Values values_from(const Json& json) {
+  Values values;
+  for (const auto& [name, cell] : json.items()) {
+    Value& value = values[name];
+    if (cell.is_number_integer()) value = cell.get<std::int64_t>();
+    if (cell.is_number_float()) value = cell.get<double>();
+    if (cell.is_string()) value = cell.get<std::string>();
+  }
+  return values;
+}
+
+/// Each struct lists its stored fields once, for both directions.
+template <class Visit>
+void fields(Gabor& gabor, Visit visit) {
+  visit("orientation_deg", gabor.orientation.value);
+  visit("cycles_per_deg", gabor.frequency.value);
+  visit("envelope_sd_deg", gabor.envelope_sd.value);
+  visit("contrast", gabor.contrast.value);
+  visit("drift_hz", gabor.drift.value);
+  visit("phase_deg", gabor.phase.value);
+}
+
+template <class Visit>
+void fields(Cross& cross, Visit visit) {
+  visit("arm_length_deg", cross.arm_length.value);
+  visit("line_width_deg", cross.line_width.value);
+  visit("arms", cross.arms);
+}
+
+template <class Visit>
+void fields(Text& text, Visit visit) {
+  visit("words", text.words);
+  visit("size_deg", text.size.value);
+  visit("wrap_deg", text.wrap.value);
+  visit("luminance", text.luminance.value);
+  visit("align", text.align);
+}
+
+template <class Visit>
+void fields(Item& item, Visit visit) {
+  std::visit(
+      [&](auto& kind) {
+        visit("x_deg", kind.centre.x.value);
+        visit("y_deg", kind.centre.y.value);
+        fields(kind, visit);
+      },
+      item);
+}
+
+template <class Visit>
+void fields(Place& place, Visit visit) {
+  visit("session", place.session);
+  visit("take", place.take);
+  visit("block", place.block);
+  visit("slot", place.slot);
+  visit("attempt", place.attempt);
+}
+
+template <class Visit>
+void fields(Geometry& geometry, Visit visit) {
+  visit("width_cm", geometry.width.value);
+  visit("height_cm", geometry.height.value);
+  visit("distance_cm", geometry.distance.value);
+  visit("columns", geometry.columns);
+  visit("rows", geometry.rows);
+}
+
+template <class Struct>
+Json written(Struct source, Json json = Json::object()) {
+  fields(source, [&](const char* name, const auto& field) { json[name] = field; });
+  return json;
+}
+
+template <class Struct>
+Struct read(const Json& json, Struct target = {}) {
+  fields(target, [&](const char* name, auto& field) { json.at(name).get_to(field); });
+  return target;
+}
+
+const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>>& item_kinds() {
+  static const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>> kinds{
+      {{"gabor", Gabor{}}, {"cross", Cross{}}, {"text", Text{}}}};
+  return kinds;
+}
+
+Json json_from(const Scene& scene) {
+  Json items = Json::array();
+  for (const Item& item : scene.items) {
+    items.push_back(written(item, {{"kind", item_kinds()[item.index()].first}}));
+  }
+  return {{"background", scene.background.value}, {"items", std::move(items)}};
+}
+
+Scene scene_from(const Json& json) {
+  Scene scene{{json.at("background").get<double>()}};
+  for (const Json& item : json.at("items")) {
+    const auto kind = item.at("kind").get<std::string>();
+    const auto* found =
+        std::ranges::find(item_kinds(), kind, &std::pair<std::string_view, Item>::first);
+    if (found == item_kinds().end()) {
+      throw std::runtime_error("the trial shows a " + kind + ", which needs a newer limen");
+    }
+    scene.items.push_back(read(item, found->second));
+  }
+  return scene;
+}
+
+}  // namespace
+
+// nlohmann finds these by argument-dependent lookup.
+static void to_json(Json& json, const Cross::Arm& arm) {
+  json = Json::array({arm.direction.value, arm.luminance.value});
+}
+static void from_json(const Json& json, Cross::Arm& arm) {
+  arm = {{json.at(0).get<double>()}, {json.at(1).get<double>()}};
+}
+static void to_json(Json& json, Text::Align align) {
+  json = align == Text::Align::left ? "left" : "centre";
+}
+static void from_json(const Json& json, Text::Align& align) {
+  align = json == "left" ? Text::Align::left : Text::Align::centre;
+}
+
+Json json_from(const Value& value) {
+  return std::visit(
+      []<class Kind>(const Kind& held) {
+        if constexpr (std::is_same_v<Kind, std::monostate>) {
+          return Json();
+        } else {
+          return Json(held);
+        }
+      },
+      value);
+}
+
+Json json_from(const Trial& trial) {
+  Json json = written(trial.place);
+  json["block_name"] = trial.block_name;
+  json["values"] = json_from(trial.values);
+  if (trial.staircase) {
+    json["staircase"] = {{"name", trial.staircase->name}, {"level", trial.staircase->level}};
+  }
+  json["refresh_hz"] = trial.refresh.value;
+  // As text, because readers that hold numbers in doubles would round it.
+  json["noise_seed"] = std::to_string(trial.noise_seed);
+  json["noise_version"] = noise_version;
+  int first_frame = 0;
+  for (const Epoch& epoch : trial.epochs) {
+    const int frames = epoch.frames.value_or(Frames{1}).value;
+    Json entry{{"name", epoch.name},
+               {"first_frame", first_frame},
+               {"frames", frames},
+               {"waits", !epoch.frames}};
+    entry["scene"] = json_from(epoch.scene);
+    if (epoch.scene_after_error) entry["scene_after_error"] = json_from(*epoch.scene_after_error);
+    json["epochs"].push_back(std::move(entry));
+    first_frame += frames;
+  }
+  json["afterwards"] = json_from(trial.afterwards);
+  for (const Answer& answer : trial.answers) {
+    json["answers"].push_back({{"key", name_of(answer.key)},
+                               {"usage", answer.key},
+                               {"correct", answer.correct},
+                               {"values", json_from(answer.values)}});
+  }
+  return json;
+}
+
+Trial trial_from(const Json& json) {
+  if (json.at("noise_version") != noise_version) {
+    throw std::runtime_error("the trial's dither needs a newer limen");
+  }
+  Trial trial{.place = read<Place>(json),
+              .block_name = json.at("block_name"),
+              .values = values_from(json.at("values")),
+              .afterwards = scene_from(json.at("afterwards")),
+              .refresh = {json.at("refresh_hz").get<double>()},
+              .noise_seed = std::stoull(json.at("noise_seed").get<std::string>())};
+  if (json.contains("staircase")) {
+    trial.staircase = {json["staircase"].at("name"), json["staircase"].at("level")};
+  }
+  for (const Json& entry : json.at("epochs")) {
+    Epoch epoch{.name = entry.at("name"), .scene = scene_from(entry.at("scene"))};
+    if (!entry.at("waits").get<bool>()) epoch.frames = Frames{entry.at("frames").get<int>()};
+    if (entry.contains("scene_after_error"))
+      epoch.scene_after_error = scene_from(entry["scene_after_error"]);
+    trial.epochs.push_back(std::move(epoch));
+  }
+  for (const Json& entry : json.at("answers")) {
+    trial.answers.push_back(
+        {entry.at("usage"), entry.at("correct"), values_from(entry.at("values"))});
+  }
+  return trial;
+}
+
+Json json_from(const Geometry& geometry) { return written(geometry); }
+
+Geometry geometry_from(const Json& json) { return read<Geometry>(json); }
+
+Json json_from(const Rig& rig) {
+  Json json = written(rig.geometry);
+  json["refresh_hz"] = rig.refresh.value;
+  json["monitor"] = rig.monitor;
+  json["gamma"] = rig.gamma_source();
+  for (const Luminance luminance : rig.gamma.table()) json["luminance"].push_back(luminance.value);
+  return json;
+}
+
+Rig rig_from(const Json& json, Source source) {
+  GammaCurve::Table table;
+  for (std::size_t code = 0; code < table.size(); ++code)
+    table[code].value = json.at("luminance").at(code);
+  return {.source = std::move(source),
+          .geometry = geometry_from(json),
+          .refresh = {json.at("refresh_hz").get<double>()},
+          .gamma = GammaCurve(table),
+          .gamma_measured = json.at("gamma") == "measured",
+          .monitor = json.at("monitor")};
+}
+
+}  // namespace limen

@@ -1,0 +1,153 @@
+#include "app/store/observer_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/store/json.h"
+
+namespace limen {
+namespace {
+
+template <class Enum, class Names>
+Enum enum_from(const Names& names, const Value& value) {
+  const auto found = std::ranges::find(names, text_of(value));
+  if (found == names.end())
+    throw std::runtime_error("'" + text_of(value) + "' needs a newer limen");
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::optional<std::string> optional_text(const Value& value) {
+  return value == Value{} ? std::nullopt : std::optional(text_of(value));
+}
+
+double real_of(const Value& value) { return number_of(value).value(); }
+
+}  // namespace
+
+ObserverFile::ObserverFile(const std::filesystem::path& path, Database::Access access)
+    : database_(path, access) {
+  if (int_of(database_.value("SELECT count(*) FROM sqlite_master")) == 0) return;
+  if (int_of(database_.value("PRAGMA application_id")) != application_id) {
+    throw InputError({path.string()}, "this database is not limen's", "Check the path");
+  }
+  if (const int version = int_of(database_.value("PRAGMA user_version"));
+      version > format_version) {
+    throw InputError(
+        {path.string()},
+        fmt::format("it has format {}, and this limen reads up to {}", version, format_version),
+        "Use a newer limen");
+  }
+}
+
+std::optional<Identity> ObserverFile::identity() const {
+  if (int_of(database_.value("SELECT count(*) FROM sqlite_master")) == 0) return std::nullopt;
+  const Row row =
+      database_.query("SELECT id, kind, protocol, paradigm, seed FROM observer").rows.at(0);
+  return Identity{text_of(row[0]), enum_from<FileKind>(file_kind_names, row[1]), text_of(row[2]),
+                  text_of(row[3]), static_cast<std::uint64_t>(std::get<std::int64_t>(row[4]))};
+}
+
+Identity ObserverFile::require_identity() const {
+  const std::optional<Identity> found = identity();
+  if (!found) throw InputError({path().string()}, "the file is empty", "Run a session first");
+  return *found;
+}
+
+std::optional<Run> ObserverFile::run(const Value& id) const {
+  const Rows found = database_.query(
+      "SELECT session, take, protocol_text, rig_text, rig, change_reason, background, ceiling,"
+      " geometry, flip_method, driver, refresh_hz, refresh_sd_ms,"
+      " strftime('%Y-%m-%d %H:%M', started_at, 'localtime') FROM runs WHERE id = ?",
+      {id});
+  if (found.rows.empty()) return std::nullopt;
+  const Row& row = found.rows.front();
+  return Run{
+      .session = int_of(row[0]),
+      .take = int_of(row[1]),
+      .protocol = {"the protocol stored in " + path().string(), text_of(row[2])},
+      .rig = rig_from(Json::parse(text_of(row[4])),
+                      {"the rig stored in " + path().string(), text_of(row[3])}),
+      .change_reason = optional_text(row[5]),
+      .background = {real_of(row[6])},
+      .ceiling = real_of(row[7]),
+      .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]), text_of(row[10])},
+      .refresh = {real_of(row[11])},
+      .refresh_sd_ms = number_of(row[12]),
+      .started = text_of(row[13])};
+}
+
+std::optional<Run> ObserverFile::last_run() const {
+  return run(database_.value("SELECT max(id) FROM runs"));
+}
+
+std::optional<Decision> ObserverFile::last_decision() const {
+  const Rows found = database_.query(
+      "SELECT decided_by, level, proposal, curves, EXISTS (SELECT 1 FROM standing_attempts AS a"
+      " WHERE a.id > after_attempt AND staircase IS NOT NULL) FROM decisions ORDER BY id DESC "
+      "LIMIT 1");
+  if (found.rows.empty()) return std::nullopt;
+  const Row& row = found.rows.front();
+  return Decision{enum_from<Decision::By>(decider_names, row[0]), number_of(row[1]),
+                  number_of(row[2]), optional_text(row[3]), int_of(row[4]) != 0};
+}
+
+std::vector<SessionLog> ObserverFile::sessions() const {
+  std::vector<SessionLog> sessions;
+  const Rows found = database_.query(
+      "SELECT session, take, (SELECT count(trial) FROM attempts AS a"
+      "   WHERE a.session = runs.session AND a.take = runs.take),"
+      " strftime('%Y-%m-%d %H:%M', min(started_at), 'localtime'), reason"
+      " FROM runs LEFT JOIN voids USING (session, take) GROUP BY session, take ORDER BY session, "
+      "take");
+  for (const Row& row : found.rows) {
+    sessions.push_back(
+        {int_of(row[0]), int_of(row[1]), int_of(row[2]), text_of(row[3]), optional_text(row[4])});
+  }
+  return sessions;
+}
+
+std::vector<Attempt> ObserverFile::attempts() const {
+  std::vector<Attempt> attempts;
+  const Rows found = database_.query(
+      "SELECT session, take, block, slot, attempt, status, correct, staircase, staircase_level"
+      " FROM standing_attempts ORDER BY id");
+  for (const Row& row : found.rows) {
+    Attempt& attempt = attempts.emplace_back();
+    attempt.place = {int_of(row[0]), int_of(row[1]), int_of(row[2]), int_of(row[3]),
+                     int_of(row[4])};
+    attempt.status = enum_from<Status>(status_names, row[5]);
+    attempt.correct = int_of(row[6]) != 0;
+    if (const auto name = optional_text(row[7])) attempt.staircase = {*name, real_of(row[8])};
+  }
+  return attempts;
+}
+
+Rows ObserverFile::trials() const { return database_.query("SELECT * FROM trials"); }
+
+StoredTrial ObserverFile::trial(int number) const {
+  const Rows found = database_.query(
+      "SELECT plan, run, correct, onsets, json_array_length(flips) FROM attempts"
+      " JOIN presentations ON attempt_id = id WHERE trial = ?",
+      {number});
+  if (found.rows.empty()) {
+    const int trials = int_of(database_.value("SELECT max(trial) FROM attempts"));
+    throw InputError(
+        {path().string()}, fmt::format("there is no trial {}", number),
+        trials == 0 ? "It has none yet" : fmt::format("Give one from 1 to {}", trials));
+  }
+  const Row& row = found.rows.front();
+  StoredTrial stored{.trial = trial_from(Json::parse(text_of(row[0]))),
+                     .run = run(row[1]).value(),
+                     .row = database_.query("SELECT * FROM trials WHERE trial = ?", {number}),
+                     .correct = int_of(row[2]) != 0};
+  auto onsets = Json::parse(text_of(row[3])).get<std::vector<int>>();
+  onsets.push_back(int_of(row[4]) - 1);
+  for (std::size_t epoch = 1; epoch < onsets.size(); ++epoch) {
+    stored.shown.push_back({onsets[epoch] - onsets[epoch - 1]});
+  }
+  return stored;
+}
+
+}  // namespace limen

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/store/database.h"
+#include "app/store/records.h"
+#include "paradigms/schedule.h"
+
+namespace limen {
+
+/// A trial as it was shown and answered.
+struct StoredTrial {
+  Trial trial;
+  Run run;
+  /// Its row in the `trials` view.
+  Rows row;
+  bool correct = false;
+  /// How long each epoch really stayed on screen.
+  std::vector<Frames> shown;
+};
+
+/// One take of a session.
+struct SessionLog {
+  int session = 0, take = 0, trials = 0;
+  std::string started;
+  std::optional<std::string> void_reason;
+};
+
+/// Reads one observer's file. Refuses a file that is not limen's, or is from a newer limen.
+class ObserverFile {
+ public:
+  explicit ObserverFile(const std::filesystem::path& path,
+                        Database::Access access = Database::Access::read);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return database_.path(); }
+  /// None in the empty file that a run leaves if it is killed before its first commit.
+  [[nodiscard]] std::optional<Identity> identity() const;
+  /// Refuses an empty file.
+  [[nodiscard]] Identity require_identity() const;
+
+  [[nodiscard]] std::optional<Run> last_run() const;
+  [[nodiscard]] std::optional<Decision> last_decision() const;
+  [[nodiscard]] std::vector<SessionLog> sessions() const;
+  /// Those not voided, in order.
+  [[nodiscard]] std::vector<Attempt> attempts() const;
+  /// The `trials` view.
+  [[nodiscard]] Rows trials() const;
+  [[nodiscard]] StoredTrial trial(int number) const;
+
+ protected:
+  [[nodiscard]] const Database& database() const { return database_; }
+
+ private:
+  [[nodiscard]] std::optional<Run> run(const Value& id) const;
+
+  Database database_;
+};
+
+}  // namespace limen

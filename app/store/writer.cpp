@@ -1,0 +1,192 @@
+#include "app/store/writer.h"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <nlohmann/json.hpp>
+
+#include "app/store/json.h"
+#include "embedded/sql.h"
+
+namespace limen {
+namespace {
+
+std::string quoted_name(const std::string& name) {
+  return '"' + boost::algorithm::replace_all_copy(name, "\"", "\"\"") + '"';
+}
+
+const std::filesystem::path& with_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  if (path.has_parent_path()) create_directories(path.parent_path(), error);
+  if (error)
+    throw std::system_error(error, "cannot make the folder " + path.parent_path().string());
+  return path;
+}
+
+Value flag(bool truth) { return truth ? 1 : 0; }
+
+}  // namespace
+
+Writer::Writer(const std::filesystem::path& path)
+    : FileLock(with_folder(path)), ObserverFile(path, Database::Access::write) {
+  // Labs keep data on network shares and copy single files, and WAL serves neither. With a DELETE
+  // journal, only EXTRA makes the last commit survive a power cut.
+  database().execute("PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA");
+}
+
+Value Writer::insert(std::string_view table, const Values& cells) {
+  std::string names;
+  std::string marks;
+  Row row;
+  for (const auto& [name, value] : cells) {
+    names += (row.empty() ? "" : ",") + quoted_name(name);
+    marks += row.empty() ? "?" : ",?";
+    row.push_back(value);
+  }
+  Value id;
+  together([&] {
+    database().query(fmt::format("INSERT INTO {} ({}) VALUES ({})", table, names, marks), row);
+    id = database().value("SELECT last_insert_rowid()");
+  });
+  return id;
+}
+
+void Writer::create(const Identity& identity, const std::vector<std::string>& columns) {
+  std::vector<std::string> names;
+  std::ranges::transform(columns, std::back_inserter(names), quoted_name);
+  together([&] {
+    database().execute(
+        boost::algorithm::replace_all_copy(std::string(embedded::sql().at("schema.sql")),
+                                           "@columns", fmt::to_string(fmt::join(names, ", "))));
+    for (const Row& table :
+         database().query("SELECT name FROM sqlite_master WHERE type = 'table'").rows) {
+      for (const char* change : {"update", "delete"}) {
+        database().execute(
+            fmt::format("CREATE TRIGGER {0}_no_{1} BEFORE {1} ON {0} BEGIN SELECT "
+                        "RAISE(ABORT, 'raw rows never change: use limen amend'); END",
+                        text_of(table[0]), change));
+      }
+    }
+    database().execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                   application_id, format_version));
+    insert("observer", {{"id", identity.observer},
+                        {"kind", std::string(name_of(identity.kind))},
+                        {"protocol", identity.protocol},
+                        {"paradigm", identity.paradigm},
+                        {"seed", static_cast<std::int64_t>(identity.seed)}});
+  });
+}
+
+void Writer::erase() {
+  if (require_identity().kind == FileKind::real)
+    throw std::logic_error("real data is never erased");
+  together([&] {
+    // Newest first, so that each table goes before those that it refers to.
+    const Rows parts = database().query(
+        "SELECT type, name FROM sqlite_master WHERE type IN ('table', 'view') ORDER BY rowid DESC");
+    for (const Row& part : parts.rows) {
+      database().execute(
+          fmt::format("DROP {} {}", text_of(part[0]), quoted_name(text_of(part[1]))));
+    }
+  });
+}
+
+void Writer::add_run(const Run& run) {
+  run_ = insert("runs", {{"session", run.session},
+                         {"take", run.take},
+                         {"program_version", LIMEN_VERSION},
+                         {"protocol_text", run.protocol.text},
+                         {"rig_text", run.rig.source.text},
+                         {"rig", json_from(run.rig).dump()},
+                         {"gamma", std::string(run.rig.gamma_source())},
+                         {"change_reason", value_or_null(run.change_reason)},
+                         {"background", run.background.value},
+                         {"ceiling", run.ceiling},
+                         {"geometry", json_from(run.station.geometry).dump()},
+                         {"refresh_hz", run.refresh.value},
+                         {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
+                         {"flip_method", run.station.flip_method},
+                         {"driver", run.station.driver}});
+}
+
+void Writer::add_event(std::string_view kind, std::string_view detail) {
+  insert("events", {{"run", run_}, {"kind", std::string(kind)}, {"detail", std::string(detail)}});
+}
+
+void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool display_verified,
+                         const std::vector<ParameterEstimate>& posterior) {
+  const Place& place = trial.place;
+  const Instant start = outcome.flips.front();
+  Values attempt{{"run", run_},
+                 {"session", place.session},
+                 {"take", place.take},
+                 {"block", place.block},
+                 {"slot", place.slot},
+                 {"attempt", place.attempt},
+                 {"block_name", trial.block_name},
+                 {"status", std::string(status_names.at(static_cast<std::size_t>(outcome.status)))},
+                 {"timing_ok", display_verified ? flag(outcome.on_time) : Value{}},
+                 {"dropped_frames", outcome.dropped.value},
+                 {"first_flip", Seconds(start.time_since_epoch()).count()}};
+  if (trial.staircase) {
+    attempt.insert(
+        {{"staircase", trial.staircase->name}, {"staircase_level", trial.staircase->level}});
+  }
+  Values values = trial.values;
+  if (outcome.response) {
+    attempt.insert(
+        {{"correct", flag(outcome.response->correct)}, {"rt", outcome.response->time.count()}});
+    values.merge(Values(trial.answers[outcome.response->answer].values));
+  }
+  std::vector<std::int64_t> flips;
+  std::ranges::transform(outcome.flips, std::back_inserter(flips), [&](Instant flip) {
+    return std::chrono::round<std::chrono::microseconds>(flip - start).count();
+  });
+
+  together([&] {
+    // A commit can reach the disk and still report failure, if the sync after it fails.
+    const Value already = database().value(
+        "SELECT id FROM attempts WHERE (session, take, block, slot, attempt) = (?, ?, ?, ?, ?)",
+        {place.session, place.take, place.block, place.slot, place.attempt});
+    if (already != Value{}) return;
+    if (outcome.response)
+      attempt["trial"] = int_of(database().value("SELECT max(trial) FROM attempts")) + 1;
+    const Value id = insert("attempts", attempt);
+    values["attempt_id"] = id;
+    insert("attempt_values", values);
+    insert("presentations", {{"attempt_id", id},
+                             {"plan", json_from(trial).dump()},
+                             {"flips", fmt::format("[{}]", fmt::join(flips, ","))},
+                             {"onsets", fmt::format("[{}]", fmt::join(outcome.onsets, ","))}});
+    for (const InputEvent& key : outcome.keys) {
+      insert("keys", {{"attempt_id", id},
+                      {"time", Seconds(key.time - start).count()},
+                      {"clock", key.stamped_at_source ? "event" : "poll"},
+                      {"key", name_of(key.key)},
+                      {"symbol", key.symbol},
+                      {"down", flag(key.kind == InputEvent::Kind::key_down)}});
+    }
+    for (const ParameterEstimate& estimate : posterior) {
+      insert("staircase_states", {{"attempt_id", id},
+                                  {"parameter", std::string(estimate.name)},
+                                  {"mean", estimate.mean},
+                                  {"sd", estimate.sd},
+                                  {"mode", estimate.mode}});
+    }
+  });
+}
+
+void Writer::add_decision(const Decision& decision) {
+  insert("decisions",
+         {{"decided_by", std::string(decider_names.at(static_cast<std::size_t>(decision.by)))},
+          {"level", value_or_null(decision.level)},
+          {"proposal", value_or_null(decision.proposal)},
+          {"curves", value_or_null(decision.curves)},
+          {"after_attempt", int_of(database().value("SELECT max(id) FROM attempts"))}});
+}
+
+void Writer::add_void(int session, int take, const std::string& reason) {
+  insert("voids", {{"session", session}, {"take", take}, {"reason", reason}});
+}
+
+}  // namespace limen

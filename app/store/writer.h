@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "app/devices/platform.h"
+#include "app/session/outcome.h"
+#include "app/store/observer_file.h"
+
+namespace limen {
+
+/// The one connection that adds to an observer's file, which it creates if need be. Each call is
+/// one transaction, on disk when it returns, and one that throws StoreUnavailable can be made
+/// again.
+// The lock is a base so that it is taken before the database opens and dropped after it closes.
+class Writer : private FileLock, public ObserverFile {
+ public:
+  explicit Writer(const std::filesystem::path& path);
+
+  /// Sets up an empty file. `columns` are the paradigm's.
+  void create(const Identity& identity, const std::vector<std::string>& columns);
+  /// Throws away all that a pilot or simulated file holds.
+  void erase();
+
+  /// Events and attempts belong to the run last added.
+  void add_run(const Run& run);
+  void add_event(std::string_view kind, std::string_view detail);
+  void add_attempt(const Trial& trial, const Outcome& outcome, bool display_verified,
+                   const std::vector<ParameterEstimate>& posterior);
+  void add_decision(const Decision& decision);
+  void add_void(int session, int take, const std::string& reason);
+
+  /// Makes one transaction of all that `work` adds.
+  void together(const std::function<void()>& work) { database().transaction(work); }
+
+ private:
+  /// Gives the new row's id.
+  Value insert(std::string_view table, const Values& cells);
+
+  Value run_;
+};
+
+}  // namespace limen

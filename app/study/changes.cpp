@@ -1,0 +1,122 @@
+#include "app/study/changes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace limen {
+namespace {
+
+using Flat = std::map<std::string, std::string>;
+
+// NOLINTNEXTLINE(misc-no-recursion): settings are nested only so deep.
+void flatten(const Setting& setting, Flat& flat) {
+  if (setting.is_text()) {
+    flat[setting.path()] = setting.text();
+  } else if (setting.is_map() || setting.is_list()) {
+    for (const Setting& child : setting.is_map() ? setting.entries() : setting.items())
+      flatten(child, flat);
+  }
+}
+
+/// Enough of `text` to show where it first departs from `other`.
+std::string excerpt(const std::string& text, const std::string& other) {
+  constexpr std::size_t width = 60;
+  if (text.empty()) return "(none)";
+  if (text.size() <= width && text.find('\n') == std::string::npos) return text;
+  const std::size_t departure = std::ranges::mismatch(text, other).in1 - text.begin();
+  // Cutting at spaces keeps UTF-8 characters whole.
+  const std::size_t start = departure < width / 3 ? 0 : text.rfind(' ', departure - width / 3) + 1;
+  std::string part = trimmed(text.substr(start, text.find(' ', start + width) - start));
+  std::ranges::replace(part, '\n', ' ');
+  return fmt::format("\"{}{}...\"", start > 0 ? "..." : "", part);
+}
+
+void compare(std::string_view file, const Source& before, const Source& now,
+             std::vector<std::string>& lines) {
+  Flat old_flat;
+  Flat new_flat;
+  flatten(Setting::parse(before), old_flat);
+  flatten(Setting::parse(now), new_flat);
+  for (const auto& [path, text] : new_flat) old_flat.try_emplace(path);
+  for (const auto& [path, old_text] : old_flat) {
+    if (const std::string& text = new_flat[path]; text != old_text) {
+      lines.push_back(fmt::format("{} {}: {} -> {}", file, path, excerpt(old_text, text),
+                                  excerpt(text, old_text)));
+    }
+  }
+}
+
+/// A fixed level is left out: each trial stores its own.
+std::string meaning(const Protocol& protocol, int session, int block) {
+  if (session > std::ssize(protocol.sessions) ||
+      block > std::ssize(protocol.session(session).blocks)) {
+    return "nothing";
+  }
+  const Block& found = protocol.block({.session = session, .block = block});
+  return fmt::format(
+      "'{}': {} of {}, {} {}", found.name, counted(found.trials, "trial"),
+      found.task->outline().meaning, protocol.kind->level_name,
+      std::holds_alternative<FixedLevel>(found.level) ? "fixed" : describe(found.level));
+}
+
+}  // namespace
+
+std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig) {
+  std::vector<std::string> lines;
+  compare("protocol", last.protocol, protocol.source, lines);
+  compare("rig", last.rig.source, rig.source, lines);
+  // A table of readings can change while the rig file does not.
+  double largest = 0;
+  for (int code = 0; code <= GammaCurve::top_code; ++code) {
+    largest =
+        std::max(largest, std::abs((rig.gamma.table()[code] - last.rig.gamma.table()[code]).value));
+  }
+  if (constexpr double rounding = 1e-9; largest > rounding) {
+    lines.push_back(
+        fmt::format("rig luminance: gray levels differ by up to {:.3g} cd/m2", largest));
+  }
+  return lines;
+}
+
+void require_same_meaning(const Run& last, const Protocol& protocol,
+                          const std::vector<Attempt>& attempts, const std::string& other_remedy) {
+  const Protocol before = parse_protocol(last.protocol, last.rig);
+  const auto refuse = [&](const std::string& problem) {
+    throw InputError(
+        {protocol.source.name}, problem,
+        "Undo that change, or give the protocol a new name to start a new study" + other_remedy);
+  };
+  std::map<int, int> blocks_begun;
+  std::map<int, int> answered;
+  std::set<std::string> staircases;
+  for (const Attempt& attempt : attempts) {
+    blocks_begun[attempt.place.session] = attempt.place.block;
+    if (attempt.status == Status::answered) ++answered[attempt.place.session];
+    if (attempt.staircase) staircases.insert(attempt.staircase->definition());
+  }
+  for (const auto& [session, begun] : blocks_begun) {
+    // Nor may a finished session gain a block.
+    const bool finished = answered[session] == before.session(session).trials();
+    for (int block = 1; block <= begun + (finished ? 1 : 0); ++block) {
+      const std::string was = meaning(before, session, block);
+      const std::string now = meaning(protocol, session, block);
+      if (was == now) continue;
+      refuse(
+          fmt::format("this observer has been through session {}, block {}, which would change\n"
+                      "  from {}\n  to {}",
+                      session, block, was, now));
+    }
+  }
+  for (const std::string& name : staircases) {
+    const Staircase& was = before.staircases.at(name);
+    const Staircase& now = protocol.staircases.at(name);
+    if (was.grid != now.grid || was.scale != now.scale) {
+      refuse(
+          fmt::format("the staircase '{}' has changed, and this observer has trials on it", name));
+    }
+  }
+}
+
+}  // namespace limen

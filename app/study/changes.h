@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/store/records.h"
+#include "paradigms/schedule.h"
+
+namespace limen {
+
+/// One line for each setting that differs from the last run's. Comments and layout do not count.
+std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig);
+
+/// Refuses a protocol under which the attempts made so far would mean something else.
+void require_same_meaning(const Run& last, const Protocol& protocol,
+                          const std::vector<Attempt>& attempts, const std::string& other_remedy);
+
+}  // namespace limen

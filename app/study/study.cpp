@@ -1,0 +1,215 @@
+#include "app/study/study.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "app/session/refresh.h"
+#include "app/session/session.h"
+#include "app/study/changes.h"
+#include "app/study/screening.h"
+
+namespace limen {
+
+Study::Study(const Protocol& protocol, const Rig& rig, Enrolment enrolment,
+             Experimenter& experimenter)
+    : protocol_(protocol),
+      rig_(rig),
+      enrolment_(std::move(enrolment)),
+      experimenter_(experimenter),
+      path_(observer_path(enrolment_.data, protocol.name, enrolment_.observer, enrolment_.kind)),
+      seed_{enrolment_.seed.value_or(std::random_device()()), enrolment_.observer} {
+  experimenter_.tell("Data: " + path_.string());
+  const std::optional<Identity> identity =
+      exists(path_) ? writer_.emplace(path_).identity() : std::nullopt;
+  if (identity && (identity->observer != enrolment_.observer || identity->kind != enrolment_.kind ||
+                   identity->protocol != protocol.name)) {
+    throw InputError({path_.string()},
+                     fmt::format("it holds the {} data of {} in {}", name_of(identity->kind),
+                                 identity->observer, identity->protocol),
+                     "Give the file its own name and folder back");
+  }
+  if (identity && !enrolment_.start_over) {
+    resume(*identity);
+  } else {
+    schedule_.emplace(protocol_, seed_, std::vector<int>{});
+  }
+}
+
+void Study::resume(const Identity& identity) {
+  const std::string or_start_over = real() ? "" : ", or start over with --force";
+  if (enrolment_.seed && enrolment_.seed != identity.seed) {
+    throw InputError({"--seed"},
+                     fmt::format("{} was started with seed {}", identity.observer, identity.seed),
+                     "Leave the option out" + or_start_over);
+  }
+  seed_.number = identity.seed;
+  const std::vector<Attempt> attempts = writer_->attempts();
+  const Run last = writer_->last_run().value();
+  last_run_ = last.started;
+  changes_ = differences(last, protocol_, rig_);
+  if (!changes_.empty()) {
+    experimenter_.tell(fmt::format("Changed since the run on {}:\n  {}", last.started,
+                                   fmt::join(changes_, "\n  ")));
+    require_same_meaning(last, protocol_, attempts, or_start_over);
+  }
+
+  std::vector<int> voided;
+  for (const SessionLog& log : writer_->sessions()) {
+    if (log.void_reason) voided.push_back(log.session);
+  }
+  schedule_.emplace(protocol_, seed_, voided);
+  for (const Attempt& attempt : attempts) schedule_->record(attempt);
+  decision_ = writer_->last_decision();
+}
+
+bool Study::next_session_is_screened() const {
+  const std::optional<int> next = schedule_->next_session();
+  return next && protocol_.session(*next).uses<ScreenedLevel>();
+}
+
+std::optional<double> Study::level() const {
+  if (enrolment_.level || !decision_) return enrolment_.level;
+  return decision_->level;
+}
+
+bool Study::ineligible() const { return next_session_is_screened() && decision_ && !level(); }
+
+void Study::screen_if_due() {
+  if (!next_session_is_screened() || enrolment_.level) return;
+  if (decision_) {
+    // A staircase session that was voided and done again reopens the screening, unless trials have
+    // been run at its level: a second level would split the observer's data.
+    bool used = false;
+    for (int session = 1; session <= std::ssize(protocol_.sessions); ++session) {
+      used = used ||
+             (protocol_.session(session).uses<ScreenedLevel>() && schedule_->answered(session) > 0);
+    }
+    if (!decision_->outdated || decision_->by == Decision::By::option || used) return;
+  }
+  const ScreeningReport report(protocol_, *schedule_);
+  experimenter_.tell(report.text());
+  const Decision decision = real() ? ask_for_decision(report, protocol_, experimenter_)
+                                   : report.decision(Decision::By::screening, report.proposal());
+  writer_.value().add_decision(decision);
+  decision_ = decision;
+}
+
+void Study::require_level() const {
+  const std::string_view name = protocol_.kind->level_name;
+  if (ineligible()) {
+    throw InputError({path_.string()}, enrolment_.observer + " was found not eligible",
+                     fmt::format("To go on all the same, give --{}", name));
+  }
+  if (const double ceiling = protocol_.paradigm->ceiling(); level() > ceiling) {
+    throw InputError(
+        {rig_.source.name},
+        fmt::format("this display can make a {} of {:.4g} at most, and {} runs at {:.4g}", name,
+                    ceiling, enrolment_.observer, *level()),
+        fmt::format("Use the earlier rig, or give a lower --{}", name));
+  }
+}
+
+void Study::confirm_start(int session) {
+  const std::string_view name = protocol_.kind->level_name;
+  std::string heading =
+      fmt::format("{}, session {} of {}", enrolment_.observer, session, protocol_.sessions.size());
+  if (last_run_ && enrolment_.kind != FileKind::simulated) heading += ", last run on " + *last_run_;
+  if (const int done = schedule_->answered(session); done > 0) {
+    heading +=
+        fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
+  }
+  if (level() && (enrolment_.level || next_session_is_screened() || !protocol_.screening)) {
+    heading += fmt::format(", at {} {:.4g}", name, *level());
+    if (decision_ && decision_->level && decision_->level != level()) {
+      heading += fmt::format(" (it was {:.4g})", *decision_->level);
+    }
+  }
+  experimenter_.tell(heading + '.');
+  if (!real()) return;
+  if (!rig_.gamma_measured) {
+    experimenter_.confirm({"--assumed-gamma",
+                           "The rig's gamma is assumed, so contrasts may be far from their stated "
+                           "values. The data will say so. Run all the same?"});
+  }
+  if (!last_run_) {
+    experimenter_.confirm({"--new", fmt::format("{} has no data in {} yet. Is this a new observer?",
+                                                enrolment_.observer, protocol_.name)});
+  }
+  experimenter_.confirm({"--yes", "Start?"});
+}
+
+void Study::begin_run(const Run& run) {
+  if (!writer_ && writer_.emplace(path_).identity()) {
+    throw std::runtime_error("another run has just made " + path_.string() + ". Run this again.");
+  }
+  writer_->together([&] {
+    if (!last_run_) {
+      if (writer_->identity()) writer_->erase();
+      writer_->create({enrolment_.observer, enrolment_.kind, protocol_.name,
+                       std::string(protocol_.kind->name), seed_.number},
+                      protocol_.paradigm->columns());
+    }
+    writer_->add_run(run);
+    const bool screened = next_session_is_screened();
+    // An override given early is stored again beside the proposal, once there is one.
+    const bool lacks_proposal = screened && decision_ && !decision_->curves;
+    if (level() && (!decision_ || decision_->level != level() || lacks_proposal)) {
+      decision_ =
+          screened ? ScreeningReport(protocol_, *schedule_).decision(Decision::By::option, level())
+                   : Decision{.by = Decision::By::option, .level = level()};
+      writer_->add_decision(*decision_);
+    }
+  });
+  last_run_ = writer_->last_run().value().started;
+  changes_.clear();
+}
+
+int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& open) {
+  const std::optional<int> session = schedule_->next_session();
+  if (!session) {
+    throw InputError({path_.string()}, enrolment_.observer + " has done every session",
+                     real() ? "To repeat one, void it with 'limen amend'"
+                            : "Use another ID, or start over with --force");
+  }
+  Run run{.session = *session,
+          .take = schedule_->take(*session),
+          .protocol = protocol_.source,
+          .rig = rig_,
+          .background = protocol_.style.background,
+          .ceiling = protocol_.paradigm->ceiling(),
+          .refresh = rig_.refresh};
+  if (real() && !changes_.empty()) {
+    run.change_reason =
+        experimenter_.ask({"--accept-change", "To accept, give the reason (Ctrl-C stops):"});
+  }
+  screen_if_due();
+  require_level();
+  confirm_start(*session);
+  {
+    const std::unique_ptr<Station> station = open();
+    run.station = station->description();
+    if (real()) {
+      const Refresh measured = verify_refresh(*station, rig_, run.background);
+      run.refresh = measured.rate;
+      run.refresh_sd_ms = 1000 * measured.sd.count();
+    }
+    begin_run(run);
+    const Sitting sitting{*session, run.refresh, real(), level(),
+                          [this](const std::string& text) { experimenter_.tell(text); }};
+    const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
+    // A simulation can be repeated, so it is spared a wait for the disk after each trial.
+    enrolment_.kind == FileKind::simulated ? writer_->together(sit) : sit();
+  }
+  if (!schedule_->next_place(*session)) {
+    decision_ = writer_->last_decision();
+    try {
+      screen_if_due();
+    } catch (const Declined&) {
+      experimenter_.tell("The screening is undecided. The next run will ask again.");
+    }
+  }
+  return *session;
+}
+
+}  // namespace limen
