@@ -35,10 +35,6 @@ double climb(const std::vector<Gabor>& gabors, Offset at) {
 
 }  // namespace
 
-bool overlap(const Gabor& a, const Gabor& b) {
-  return distance(offset_from(a.centre), offset_from(b.centre)) < (a.reach() + b.reach()).value;
-}
-
 bool on_screen(const Gabor& gabor, const Geometry& geometry) {
   const Offset centre = offset_from(gabor.centre);
   const Offset half = half_size(geometry);

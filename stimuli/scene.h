@@ -65,14 +65,13 @@ struct Text {
 
 using Item = std::variant<Gabor, Cross, Text>;
 
-/// Everything on screen. Crosses and text cover what comes before them.
+/// Everything on screen. Crosses and text cover all Gabors, and whatever comes before them.
 struct Scene {
   Luminance background;
   std::vector<Item> items;
   bool operator==(const Scene&) const = default;
 };
 
-bool overlap(const Gabor& a, const Gabor& b);
 bool on_screen(const Gabor& gabor, const Geometry& geometry);
 /// The greatest contrast that the scene's Gabors could sum to, at any phases.
 Contrast peak_contrast(const Scene& scene);

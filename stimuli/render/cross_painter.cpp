@@ -1,5 +1,7 @@
 #include "stimuli/render/cross_painter.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cmath>
 
@@ -7,7 +9,8 @@ namespace limen {
 
 CrossPainter::CrossPainter(const Geometry& geometry, const GammaCurve& gamma)
     : geometry_(geometry),
-      program_("cross.frag", geometry, gamma),
+      program_("cross.frag", geometry, gamma,
+               fmt::format("#define MOST_ARMS {}\n", Cross::most_arms)),
       count_(program_.uniform("count")),
       arms_(program_.uniform("arms")),
       centre_(program_.uniform("centre")),

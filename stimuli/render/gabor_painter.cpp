@@ -1,5 +1,8 @@
 #include "stimuli/render/gabor_painter.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <stdexcept>
@@ -14,18 +17,30 @@ Vec4 vec4(double x, double y, double z, double w) {
           static_cast<float>(w)};
 }
 
+bool squares_meet(const Gabor& a, const Gabor& b) {
+  const Offset first = offset_from(a.centre);
+  const Offset second = offset_from(b.centre);
+  return std::max(std::abs((first.x - second.x).value), std::abs((first.y - second.y).value)) <
+         (a.reach() + b.reach()).value;
+}
+
 }  // namespace
+
+GaborPainter::Shader::Shader(const Geometry& geometry, const GammaCurve& gamma, int most_gabors)
+    : program("gabor.frag", geometry, gamma,
+              fmt::format("#define MOST_GABORS {}\n#define REACH_IN_SDS {:.1f}\n", most_gabors,
+                          Gabor::reach_in_sds)),
+      count(program.uniform("count")),
+      envelopes(program.uniform("envelopes")),
+      carriers(program.uniform("carriers")),
+      noise_key(program.uniform("noise_key")) {}
 
 GaborPainter::GaborPainter(const Geometry& geometry, const GammaCurve& gamma)
     : geometry_(geometry),
-      program_("gabor.frag", geometry, gamma),
-      count_(program_.uniform("count")),
-      envelopes_(program_.uniform("envelopes")),
-      carriers_(program_.uniform("carriers")),
-      noise_key_(program_.uniform("noise_key")) {}
+      lone_(geometry, gamma, 1),
+      overlapping_(geometry, gamma, Gabor::most_overlapping) {}
 
 void GaborPainter::paint(const Gabor& gabor, const Scene& scene, Moment moment) const {
-  constexpr double turn = 2 * std::numbers::pi;
   const Pixels scale = pixels_per_degree(geometry_);
   std::array<Vec4, Gabor::most_overlapping> envelopes{};
   std::array<Vec4, Gabor::most_overlapping> carriers{};
@@ -35,28 +50,29 @@ void GaborPainter::paint(const Gabor& gabor, const Scene& scene, Moment moment) 
     const Pixels centre = pixels_from(patch.centre, geometry_);
     const double sd = patch.envelope_sd.value;
     const double orientation = radians_from(patch.orientation);
-    const double radians_per_sd = turn * patch.frequency.value * sd;
+    const double cycles_per_sd = patch.frequency.value * sd;
     // Wrapped here in double precision, since a float loses the phase of a long drift.
-    const double phase = std::remainder(
-        radians_from(patch.phase) - turn * patch.drift.value * moment.time.count(), turn);
+    const double phase =
+        std::remainder(patch.phase.value / 360 - patch.drift.value * moment.time.count(), 1);
     envelopes[count] = vec4(centre.x, centre.y, 1 / (sd * scale.x), 1 / (sd * scale.y));
-    carriers[count] = vec4(-std::sin(orientation) * radians_per_sd,
-                           std::cos(orientation) * radians_per_sd, phase, patch.contrast.value);
+    carriers[count] = vec4(-std::sin(orientation) * cycles_per_sd,
+                           std::cos(orientation) * cycles_per_sd, phase, patch.contrast.value);
     ++count;
   };
   add(gabor);
   for (const Item& item : scene.items) {
     const auto* other = std::get_if<Gabor>(&item);
-    if (other != nullptr && other != &gabor && overlap(gabor, *other)) add(*other);
+    if (other != nullptr && other != &gabor && squares_meet(gabor, *other)) add(*other);
   }
-  program_.use(scene.background);
-  glUniform1i(count_, count);
-  glUniform4fv(envelopes_, count, envelopes.front().data());
-  glUniform4fv(carriers_, count, carriers.front().data());
-  glUniform2ui(noise_key_, static_cast<GLuint>(moment.noise),
+  const Shader& shader = count == 1 ? lone_ : overlapping_;
+  shader.program.use(scene.background);
+  glUniform1i(shader.count, count);
+  glUniform4fv(shader.envelopes, count, envelopes.front().data());
+  glUniform4fv(shader.carriers, count, carriers.front().data());
+  glUniform2ui(shader.noise_key, static_cast<GLuint>(moment.noise),
                static_cast<GLuint>(moment.noise >> 32U));
   const double reach = gabor.reach().value;
-  program_.paint(pixels_from(gabor.centre, geometry_), {reach * scale.x, reach * scale.y});
+  shader.program.paint(pixels_from(gabor.centre, geometry_), {reach * scale.x, reach * scale.y});
 }
 
 }  // namespace limen

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "embedded/shaders.h"
-#include "stimuli/scene.h"
 
 namespace limen {
 namespace {
@@ -18,10 +17,8 @@ namespace {
 constexpr int gamma_cells = 8192;
 
 void attach(GLuint program, GLenum stage, const std::string& body) {
-  const std::string source = fmt::format(
-      "#version 330 core\n#define GAMMA_CELLS {}\n#define MOST_GABORS {}\n#define MOST_ARMS {}\n"
-      "#define REACH_IN_SDS {:.1f}\n{}",
-      gamma_cells, Gabor::most_overlapping, Cross::most_arms, Gabor::reach_in_sds, body);
+  const std::string source =
+      fmt::format("#version 330 core\n#define GAMMA_CELLS {}\n{}", gamma_cells, body);
   const GlObject shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   const char* text = source.c_str();
   glShaderSource(shader.name(), 1, &text, nullptr);
@@ -48,12 +45,13 @@ GlObject bind_inverse_gamma(const GammaCurve& gamma) {
 }
 
 Program::Program(std::string_view fragment_shader, const Geometry& geometry,
-                 const GammaCurve& gamma)
+                 const GammaCurve& gamma, const std::string& defines)
     : program_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }),
       screen_{static_cast<double>(geometry.columns), static_cast<double>(geometry.rows)} {
   const GLuint name = program_.name();
   attach(name, GL_VERTEX_SHADER, shader_file("rectangle.vert"));
-  attach(name, GL_FRAGMENT_SHADER, shader_file("luminance.glsl") + shader_file(fragment_shader));
+  attach(name, GL_FRAGMENT_SHADER,
+         defines + shader_file("luminance.glsl") + shader_file(fragment_shader));
   glLinkProgram(name);
   GLint linked = GL_FALSE;
   glGetProgramiv(name, GL_LINK_STATUS, &linked);

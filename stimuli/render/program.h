@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "stimuli/gamma.h"
@@ -14,7 +15,8 @@ GlObject bind_inverse_gamma(const GammaCurve& gamma);
 /// A fragment shader from assets/shaders that paints rectangles in linear luminance.
 class Program {
  public:
-  Program(std::string_view fragment_shader, const Geometry& geometry, const GammaCurve& gamma);
+  Program(std::string_view fragment_shader, const Geometry& geometry, const GammaCurve& gamma,
+          const std::string& defines = "");
 
   [[nodiscard]] GLint uniform(const char* name) const;
   /// Makes this the program that glUniform calls and `paint` go to.

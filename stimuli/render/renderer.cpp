@@ -73,8 +73,11 @@ void Renderer::draw(const Scene& scene, Moment moment) {
 }
 
 void Renderer::draw_over(const Scene& scene, Moment moment) {
-  for (const Item& item : scene.items) {
-    std::visit([&](const auto& kind) { parts_->paint(kind, scene, moment); }, item);
+  for (const bool gabors : {true, false}) {
+    for (const Item& item : scene.items) {
+      if (std::holds_alternative<Gabor>(item) != gabors) continue;
+      std::visit([&](const auto& kind) { parts_->paint(kind, scene, moment); }, item);
+    }
   }
 }
 
