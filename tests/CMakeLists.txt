@@ -1,1 +1,47 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(X11 REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+include(GoogleTest)
 
+set(LIMEN_PUBLISHED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+    "Other people's data. Tests that need it are skipped where it is absent")
+
+add_library(limen_retrace MODULE support/retrace.cpp)
+target_link_libraries(limen_retrace PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(limen_test_support
+  support/fake_station.cpp support/files.cpp support/gabor_fit.cpp support/lab.cpp
+  support/process.cpp)
+target_link_libraries(limen_test_support
+  PUBLIC limen::app GTest::gmock_main rapidcheck
+  PRIVATE Eigen3::Eigen)
+target_compile_definitions(limen_test_support PUBLIC
+  LIMEN_SOURCE="${PROJECT_SOURCE_DIR}" LIMEN_PUBLISHED_DATA="${LIMEN_PUBLISHED_DATA}"
+  LIMEN_PROGRAM="$<TARGET_FILE:limen>" LIMEN_RETRACE="$<TARGET_FILE:limen_retrace>")
+add_dependencies(limen_test_support limen limen_retrace)
+# Unoptimised, the fit takes minutes.
+set_source_files_properties(support/gabor_fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+function(limen_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE limen_test_support)
+  # Tests spend their time in the libraries, so this only shortens the build.
+  target_compile_options(${name} PRIVATE -O0)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "-AtAMonitor.*")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "AtAMonitor.*"
+                       PROPERTIES RUN_SERIAL TRUE)
+endfunction()
+
+foreach(folder stimuli analysis paradigms app end_to_end)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*_test.cpp")
+  list(FILTER sources EXCLUDE REGEX "window_test")
+  limen_tests(${folder}_tests ${sources})
+endforeach()
+target_link_libraries(end_to_end_tests PRIVATE PkgConfig::stb)
+
+# It replaces operator new, so it is a program of its own.
+limen_tests(window_tests app/devices/window_test.cpp)
+target_link_libraries(window_tests PRIVATE X11::X11 X11::Xrandr)

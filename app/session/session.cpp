@@ -127,6 +127,7 @@ class SessionRunner {
         write();
         break;
       } catch (const StoreUnavailable& error) {
+        if (!sitting_.waits_for_store) throw;
         if (trouble != error.what()) sitting_.warn(std::string("Paused: ") + error.what());
         trouble = error.what();
         const auto interruption = screens_.hold(screens_.cannot_save(*trouble), one_second);

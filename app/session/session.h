@@ -15,6 +15,8 @@ struct Sitting {
   Hertz refresh;
   /// Only on a verified display do lost focus and late frames count.
   bool verified = false;
+  /// Whether a file that cannot be written pauses the run, or ends it.
+  bool waits_for_store = true;
   std::optional<double> observer_level;
   /// Reaches the experimenter, not the observer.
   std::function<void(const std::string&)> warn;

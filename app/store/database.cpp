@@ -113,14 +113,7 @@ Value Database::value(const std::string& sql, const Row& parameters) const {
 
 void Database::transaction(const std::function<void()>& work) const {
   const auto open = [&] { return sqlite3_get_autocommit(connection_.get()) == 0; };
-  if (open()) {
-    try {
-      return work();
-    } catch (const StoreUnavailable& error) {
-      // The outer transaction is spoiled, so there is no trying this part again.
-      throw std::runtime_error(error.what());
-    }
-  }
+  if (open()) return work();
   execute("BEGIN IMMEDIATE");
   try {
     work();

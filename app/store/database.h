@@ -43,7 +43,8 @@ class Database {
   /// The first cell of the result, which is missing if there is no row.
   Value value(const std::string& sql,
               const Row& parameters = {}) const;  // NOLINT(modernize-use-nodiscard)
-  /// All of `work` is written, or none of it. Only the outermost of nested transactions commits.
+  /// All of `work` is written, or none of it. Only the outermost of nested transactions commits,
+  /// and only it can be tried again.
   void transaction(const std::function<void()>& work) const;
 
  private:

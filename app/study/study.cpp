@@ -195,11 +195,13 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
       run.refresh_sd_ms = 1000 * measured.sd.count();
     }
     begin_run(run);
-    const Sitting sitting{*session, run.refresh, real(), level(),
-                          [this](const std::string& text) { experimenter_.tell(text); }};
-    const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
     // A simulation can be repeated, so it is spared a wait for the disk after each trial.
-    enrolment_.kind == FileKind::simulated ? writer_->together(sit) : sit();
+    const bool one_commit = enrolment_.kind == FileKind::simulated;
+    const Sitting sitting{*session, run.refresh,
+                          real(),   !one_commit,
+                          level(),  [this](const std::string& text) { experimenter_.tell(text); }};
+    const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
+    one_commit ? writer_->together(sit) : sit();
   }
   if (!schedule_->next_place(*session)) {
     decision_ = writer_->last_decision();

@@ -60,7 +60,7 @@ void Renderer::prepare(std::span<const Scene* const> scenes) {
   parts_->text.prepare(scenes);
   // Drivers compile a shader when it first draws, which would make the first stimulus late.
   for (const Scene* scene : scenes) draw_over(*scene, {});
-  glFinish();
+  finish_swap();
   throw_on_gl_error();
 }
 

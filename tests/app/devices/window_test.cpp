@@ -1,0 +1,157 @@
+#include <X11/extensions/Xrandr.h>
+#undef Status
+#undef None
+#undef Bool
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+#include "app/devices/window_station.h"
+#include "app/session/trial_loop.h"
+#include "paradigms/schedule.h"
+#include "tests/support/process.h"
+
+namespace {
+
+thread_local std::size_t allocations = 0;
+
+}  // namespace
+
+// limen allocates only through new. SDL and the driver use malloc, and are not counted.
+void* operator new(std::size_t size) {
+  ++allocations;
+  void* memory = std::malloc(size);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
+namespace limen::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class OnScreen : public testing::Test {
+ protected:
+  OnScreen() { setenv("DISPLAY", screen.display().c_str(), 1); }
+
+  VirtualScreen screen;
+  Rig rig = reference_rig();
+};
+
+/// Counts allocations from the first flip of a trial, and has the answer typed in mid-wait.
+class Counting : public WindowStation {
+ public:
+  using WindowStation::WindowStation;
+
+  void prepare(const Trial& trial) override {
+    WindowStation::prepare(trial);
+    at_first_flip.reset();
+  }
+  Instant show(const Scene& scene, Moment moment) override {
+    if (!at_first_flip) at_first_flip = allocations;
+    const Instant flip = WindowStation::show(scene, moment);
+    at_last_flip = allocations;
+    return flip;
+  }
+
+  std::optional<std::size_t> at_first_flip;
+  std::size_t at_last_flip = 0;
+};
+
+TEST_F(OnScreen, TheFrameLoopAllocatesNothing) {
+  const Protocol protocol = parse_protocol(find_protocol("gabor-attention"), rig);
+  Schedule schedule(protocol, {}, {});
+  Counting station(rig, limen::Window::Mode::preview, "PILOT");
+  TrialLoop loop(station, TrialLoop::Focus::ignored);
+  const Process typist({"xdotool", "key", "--repeat", "10000", "--repeat-delay", "100", "5"},
+                       {{"DISPLAY", screen.display()}});
+  // The very first trial has feedback in words, and the other has four patches and a staircase.
+  for (const int block : {1, 4}) {
+    const std::size_t before = allocations;
+    const Outcome outcome = loop.present(schedule.plan({.block = block}, rig.refresh, {}));
+    EXPECT_TRUE(outcome.response);
+    EXPECT_GT(station.at_first_flip, before);
+    EXPECT_EQ(station.at_last_flip, station.at_first_flip);
+  }
+}
+
+/// The next event for a key, with the time that passed before it was polled.
+InputEvent next_key(limen::Window& window) {
+  std::optional<InputEvent> event;
+  wait_until([&] {
+    event = window.poll();
+    return event && event->key != Key{};
+  });
+  return event.value();
+}
+
+TEST_F(OnScreen, AKeyKeepsTheTimeOfItsEventHoweverLateItIsPolled) {
+  limen::Window window(rig, limen::Window::Mode::preview);
+  const Instant before = Clock::now();
+  screen.client({"xdotool", "key", "a"});
+  const Instant sent = Clock::now();
+  std::this_thread::sleep_for(300ms);
+  const InputEvent press = next_key(window);
+  EXPECT_TRUE(press.stamped_at_source);
+  EXPECT_GT(press.time, before - 1ms);
+  EXPECT_LT(press.time, sent + 1ms);
+}
+
+TEST_F(OnScreen, AKeyGoesByItsPositionInEveryLayout) {
+  for (const auto& [layout, printed] : {std::pair{"us", 'z'}, {"de", 'y'}, {"fr", 'w'}}) {
+    // The first synthetic key makes the server switch keyboards, which would undo the layout.
+    screen.client({"xdotool", "key", "shift"});
+    screen.client({"setxkbmap", layout});
+    limen::Window window(rig, limen::Window::Mode::preview);
+    // X's code for the key to the right of the left Shift.
+    screen.client({"xdotool", "key", "52"});
+    const InputEvent press = next_key(window);
+    EXPECT_EQ(name_of(press.key), "z") << layout;
+    EXPECT_EQ(press.symbol, printed);
+  }
+}
+
+TEST_F(OnScreen, AHeldKeyRepeatsWithoutGoingDownAgain) {
+  limen::Window window(rig, limen::Window::Mode::preview);
+  screen.client({"xdotool", "keydown", "a"});
+  EXPECT_EQ(next_key(window).kind, InputEvent::Kind::key_down);
+  for (int repeat = 0; repeat < 3; ++repeat)
+    EXPECT_EQ(next_key(window).kind, InputEvent::Kind::key_repeat);
+}
+
+TEST_F(OnScreen, TheSystemsGammaTableSurvivesTenWindows) {
+  const std::unique_ptr<Display, int (*)(Display*)> display(XOpenDisplay(nullptr), XCloseDisplay);
+  XRRScreenResources* resources =
+      XRRGetScreenResources(display.get(), XDefaultRootWindow(display.get()));
+  const RRCrtc crtc = resources->crtcs[0];
+  XRRFreeScreenResources(resources);
+  XRRCrtcGamma* table = XRRGetCrtcGamma(display.get(), crtc);
+  ASSERT_GT(table->size, 0);
+  for (int entry = 0; entry < table->size; ++entry)
+    table->red[entry] = static_cast<std::uint16_t>(201 * entry + 7);
+  XRRSetCrtcGamma(display.get(), crtc, table);
+  XRRFreeGamma(table);
+  XSync(display.get(), 0);
+  for (int run = 0; run < 10; ++run)
+    WindowStation(rig, limen::Window::Mode::exact, "").show({{60}}, {});
+  table = XRRGetCrtcGamma(display.get(), crtc);
+  for (int entry = 0; entry < table->size; ++entry) EXPECT_EQ(table->red[entry], 201 * entry + 7);
+  XRRFreeGamma(table);
+}
+
+TEST_F(OnScreen, AShrunkenPreviewKeepsTheScreensProportions) {
+  rig.geometry.columns = 2560;
+  rig.geometry.rows = 1920;
+  const Geometry drawn = limen::Window(rig, limen::Window::Mode::preview).geometry();
+  EXPECT_LE(drawn.rows, 960);
+  EXPECT_NEAR(drawn.columns, drawn.rows * 4.0 / 3, 1);
+  EXPECT_THROW(limen::Window(rig, limen::Window::Mode::exact), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace limen::test

@@ -1,0 +1,203 @@
+#include "stimuli/render/renderer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <set>
+
+#include "stimuli/render/canvas.h"
+#include "tests/support/gabor_fit.h"
+#include "tests/support/property.h"
+
+namespace limen::test {
+namespace {
+
+/// A renderer, and what its frames look like on the display that it was told of.
+class Screen {
+ public:
+  explicit Screen(Photograph display)
+      : display_(std::move(display)),
+        geometry_{{display_.width_cm},
+                  {display_.height_cm},
+                  {display_.distance_cm},
+                  display_.columns,
+                  display_.rows},
+        gamma_(GammaCurve::power_law(display_.gamma, {display_.black}, {display_.white})),
+        canvas_(geometry_),
+        renderer_(geometry_, gamma_) {}
+
+  [[nodiscard]] Luminance background() const { return gamma_.nearest({60}); }
+
+  Photograph photograph(std::vector<Item> items, Moment moment = {}) {
+    const Scene scene{background(), std::move(items)};
+    renderer_.prepare(std::array{&scene});
+    renderer_.draw(scene, moment);
+    display_.rgb = renderer_.read_pixels().rgb;
+    return display_;
+  }
+
+ private:
+  Photograph display_;
+  Geometry geometry_;
+  GammaCurve gamma_;
+  Canvas canvas_;
+  Renderer renderer_;
+};
+
+/// Ten central degrees square, at 20 pixels a degree.
+Photograph small_display() {
+  return {.columns = 200, .rows = 200, .width_cm = 10, .height_cm = 10, .distance_cm = 180 / M_PI};
+}
+
+Gabor central(double contrast, double orientation = 0) {
+  return {.orientation = {orientation},
+          .frequency = {0.5},
+          .envelope_sd = {1},
+          .contrast = {contrast},
+          .drift = {6}};
+}
+
+int brightest_row(const Photograph& photo, int column) {
+  int best = 85;
+  for (int row = 85; row < 115; ++row) {
+    if (photo.luminance(column, row) > photo.luminance(column, best)) best = row;
+  }
+  return best;
+}
+
+TEST(Renderer, DrawsTheGaborThatWasAskedFor) {
+  // Pixels that are not square, a black level, and an unusual gamma.
+  Screen screen(
+      {.columns = 1280, .rows = 1024, .distance_cm = 70, .gamma = 2.6, .black = 1.5, .white = 130});
+  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  const auto draw = [&](double low, double high) {
+    return std::lerp(low, high, std::generate_canonical<double, 53>(bits));
+  };
+  for (int patch = 0; patch < 8; ++patch) {
+    const double eccentricity = draw(6, 8);
+    const double direction = draw(35, 55) + 90 * (patch % 4) - 180;
+    const Gabor gabor{point_at({eccentricity}, {direction}),
+                      {draw(-70, 70)},
+                      {draw(0.7, 1.8)},
+                      {draw(0.6, 0.9)},
+                      {draw(0.05, 0.9)},
+                      {draw(-10, 10)},
+                      {draw(0, 360)}};
+    const auto fit_at = [&](double seconds) {
+      return fit_gabor(screen.photograph({gabor}, {Seconds{seconds}, bits()}),
+                       std::abs(direction) < 90 ? 1 : -1, direction > 0 ? 1 : -1);
+    };
+    const FittedGabor fit = fit_at(0);
+    EXPECT_NEAR(fit.orientation_deg, gabor.orientation.value, 0.1);
+    EXPECT_NEAR(fit.cycles_per_deg / gabor.frequency.value, 1, 0.01);
+    EXPECT_NEAR(fit.envelope_sd_deg / gabor.envelope_sd.value, 1, 0.01);
+    EXPECT_NEAR(fit.contrast / gabor.contrast.value, 1, 0.01);
+    EXPECT_NEAR(fit.background / screen.background().value, 1, 0.001);
+    // Tighter than 1%, which would not tell the tangent from the angle.
+    EXPECT_NEAR(fit.eccentricity_deg, eccentricity, 0.005);
+    EXPECT_NEAR(fit.direction_deg, direction, 0.1);
+    EXPECT_NEAR(std::remainder(fit.phase_cycles - gabor.phase.value / 360, 1), 0, 0.01);
+    const double quarter_cycle = 0.25 / std::abs(gabor.drift.value);
+    const double drift =
+        std::remainder(fit.phase_cycles - fit_at(quarter_cycle).phase_cycles, 1) / quarter_cycle;
+    EXPECT_NEAR(drift / gabor.drift.value, 1, 0.01);
+  }
+}
+
+TEST(Renderer, DriftsHorizontalStripesUpAndRaisesTheirRightEndsWithOrientation) {
+  Screen screen(small_display());
+  const Photograph level = screen.photograph({central(0.9)});
+  EXPECT_NEAR(brightest_row(level, 80), brightest_row(level, 120), 1);
+  // By hand: 6 Hz at 0.5 cycles/deg is 12 deg/s, or 4.8 pixels in 20 ms.
+  const Photograph later = screen.photograph({central(0.9)}, {Seconds{0.02}});
+  EXPECT_NEAR(brightest_row(level, 100) - brightest_row(later, 100), 4.8, 1.5);
+  // By hand: 40 pixels * tan(10 deg) = 7.1 pixels.
+  const Photograph tilted = screen.photograph({central(0.9, 10)});
+  EXPECT_NEAR(brightest_row(tilted, 80) - brightest_row(tilted, 120), 7.1, 1.5);
+}
+
+TEST(Renderer, ShowsHalfLuminanceAsGray186AndLeavesNoEdgeRoundAPatch) {
+  Screen screen(small_display());
+  for (const std::uint64_t noise : {1U, 2U, 3U}) {
+    const Photograph blank = screen.photograph({central(0)}, {{}, noise * 0x9E3779B97F4A7C15U});
+    EXPECT_EQ(std::set(blank.rgb.begin(), blank.rgb.end()), std::set<std::uint8_t>{186});
+  }
+}
+
+TEST(Renderer, MakesAContrastOfATenthOfAStepRightOnAverage) {
+  // One step from gray 186 is a contrast of 0.012.
+  constexpr double contrast = 0.0012;
+  Screen screen(small_display());
+  std::mt19937_64 bits(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  double matched = 0;
+  double energy = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    const Photograph photo = screen.photograph({central(contrast)}, {{}, bits()});
+    for (int row = 50; row < 150; ++row) {
+      for (int column = 50; column < 150; ++column) {
+        const double x = (column - 99.5) / 20;
+        const double y = (row - 99.5) / 20;
+        const double pattern = std::exp(-(x * x + y * y) / 2) * std::cos(M_PI * y);
+        matched += pattern * (photo.luminance(column, row) / screen.background().value - 1);
+        energy += pattern * pattern;
+      }
+    }
+  }
+  EXPECT_NEAR(matched / energy / contrast, 1, 0.02);
+}
+
+TEST(Renderer, DithersAlikeForOneSeedAndAfreshForAnother) {
+  Screen screen(small_display());
+  const Photograph first = screen.photograph({central(0.01)}, {{}, 0x1234'5678'9ABC'DEF0});
+  EXPECT_EQ(screen.photograph({central(0.01)}, {{}, 0x1234'5678'9ABC'DEF0}).rgb, first.rgb);
+  EXPECT_NE(screen.photograph({central(0.01)}, {{}, 0x0FED'CBA9'8765'4321}).rgb, first.rgb);
+}
+
+TEST(Renderer, KeepsEveryPixelWithinOneStepOfOverlappingPatchesSummed) {
+  Screen screen(small_display());
+  for_all([&] {
+    const double first = between(0, 0.5);
+    const double second = between(0, 0.49);
+    const Photograph photo = screen.photograph({central(first), central(second, 90)},
+                                               {{}, *rc::gen::arbitrary<std::uint64_t>()});
+    for (int pixel = 60; pixel < 140; ++pixel) {
+      const double x = (pixel - 99.5) / 20;
+      const double y = 4.5 / 20;
+      const double sum = std::exp(-(x * x + y * y) / 2) *
+                         (first * std::cos(M_PI * y) + second * std::cos(M_PI * x));
+      const double code = 255 * std::pow(screen.background().value * (1 + sum) / 120, 1 / 2.2);
+      RC_ASSERT(std::abs(photo.rgb[std::size_t{3} * (95 * 200 + pixel)] - code) < 1.001);
+    }
+  });
+}
+
+TEST(Renderer, LetsNoTextAlterAGabor) {
+  Screen screen(small_display());
+  const Text text{.words = "Grüße", .centre = {{0}, {4.5}}, .size = {0.6}, .wrap = {10}};
+  const Photograph before = screen.photograph({central(0.2)});
+  const Photograph beside = screen.photograph({text, central(0.2)});
+  const std::ptrdiff_t below_text = std::ptrdiff_t{3} * 200 * 20;
+  EXPECT_EQ(*std::min_element(beside.rgb.begin(), beside.rgb.begin() + below_text), 0);
+  EXPECT_TRUE(std::equal(before.rgb.begin() + below_text, before.rgb.end(),
+                         beside.rgb.begin() + below_text));
+  EXPECT_EQ(screen.photograph({central(0.2)}).rgb, before.rgb);
+}
+
+TEST(Renderer, LightsOnlyTheArmThatPointsAtTheCuedCornerAndAllArmsEqually) {
+  Screen screen(small_display());
+  std::vector<double> light;
+  for (int lit = 0; lit < 4; ++lit) {
+    Cross cross{.arm_length = {2}, .line_width = {0.3}};
+    for (int arm = 0; arm < 4; ++arm)
+      cross.arms.push_back({{45.0 + 90 * arm}, {arm == lit ? 120.0 : 0}});
+    const Photograph photo = screen.photograph({cross});
+    const std::array ends{photo.luminance(120, 79), photo.luminance(79, 79),
+                          photo.luminance(79, 120), photo.luminance(120, 120)};
+    for (int arm = 0; arm < 4; ++arm) EXPECT_EQ(ends[arm], arm == lit ? 120 : 0);
+    light.push_back(std::reduce(photo.rgb.begin(), photo.rgb.end(), 0.0));
+  }
+  EXPECT_EQ(std::ranges::count(light, light.front()), 4);
+}
+
+}  // namespace
+}  // namespace limen::test

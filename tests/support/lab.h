@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "app/study/study.h"
+#include "tests/support/fake_station.h"
+#include "tests/support/protocols.h"
+
+namespace limen::test {
+
+/// The one cell that a query gives, as text, read as any other program would.
+std::string cell(const std::filesystem::path& file, const std::string& sql);
+
+/// Runs a real observer at a fake display. Tests change the members between runs.
+struct Lab {
+  Folder folder;
+  std::string protocol = short_study();
+  Rig rig = rig_with("source: assumed", "source: measured");
+  Enrolment enrolment{.observer = "S01", .data = folder.path(), .seed = 1};
+  Terminal::Answers options{{"--yes", "yes"}, {"--new", "yes"}, {"--accept-screening", "yes"}};
+  FakeStation::Script observer = attentive;
+  /// All that the last run printed.
+  std::string terminal;
+
+  /// One start of the program, with these lines typed at the terminal. Gives the session's number.
+  int run(const std::string& typed = "");
+  [[nodiscard]] std::filesystem::path file() const;
+  [[nodiscard]] std::string query(const std::string& sql) const { return cell(file(), sql); }
+};
+
+}  // namespace limen::test
