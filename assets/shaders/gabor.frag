@@ -7,7 +7,7 @@ uniform vec4 carriers[MOST_GABORS];   // cycles an SD along x and y; phase in cy
 float cos_of_cycles(float cycles) {
   float u = abs(fract(cycles) - 0.5) - 0.25;
   float v = u * u;
-  return u * (6.2831640 + v * (-41.337142 + v * (81.34076 + v * -70.9934)));
+  return u * (6.2831640 - 41.337142 * v) + u * v * v * (81.34076 - 70.9934 * v);
 }
 
 float modulation(vec4 envelope, vec4 carrier) {

@@ -33,7 +33,10 @@ GaborPainter::Shader::Shader(const Geometry& geometry, const GammaCurve& gamma, 
       count(program.uniform("count")),
       envelopes(program.uniform("envelopes")),
       carriers(program.uniform("carriers")),
-      noise_key(program.uniform("noise_key")) {}
+      noise_key(program.uniform("noise_key")) {
+  // A patch is round, and a bevel of 0.293 would just touch it.
+  glUniform1f(program.uniform("bevel"), 0.285F);
+}
 
 GaborPainter::GaborPainter(const Geometry& geometry, const GammaCurve& gamma)
     : geometry_(geometry),

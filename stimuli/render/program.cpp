@@ -86,7 +86,7 @@ void Program::paint(Pixels centre, Pixels half_size) const {
   glUniform4f(corners_, clip(centre.x - half_size.x, screen_.x),
               clip(centre.y - half_size.y, screen_.y), clip(centre.x + half_size.x, screen_.x),
               clip(centre.y + half_size.y, screen_.y));
-  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 8);
 }
 
 }  // namespace limen
