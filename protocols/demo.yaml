@@ -50,16 +50,16 @@ blocks:
 
           Category 1 is close to horizontal. Category 2 can be tilted much further. One key on the number row gives your choice and how sure you are:
 
-          Category 1:    1 sure    2 fairly sure    3 unsure    4 guessing
-          Category 2:    9 guessing    0 unsure    - fairly sure    = sure
+          Category 1:    [1] sure    [2] fairly sure    [3] unsure    [4] guessing
+          Category 2:    [9] guessing    [0] unsure    [-] fairly sure    [=] sure
 
           Escape pauses, and a second Escape ends the run.
         figure: {show: categories, labels: [Category 1, Category 2], contrast: 0.35}
     reminder: |
       Attend where the white arm points. Report where the gray arm points.
 
-      Category 1:    1 sure    2 fairly sure    3 unsure    4 guessing
-      Category 2:    9 guessing    0 unsure    - fairly sure    = sure
+      Category 1:    [1] sure    [2] fairly sure    [3] unsure    [4] guessing
+      Category 2:    [9] guessing    [0] unsure    [-] fairly sure    [=] sure
 
 sessions:
   - blocks: [test]

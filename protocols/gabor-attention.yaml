@@ -131,8 +131,8 @@ blocks:
       - text: |
           The four-patch task is as before, but now one key gives both your choice and how sure you are. Rest the fingers of your left hand on 1 2 3 4, and those of your right hand on 9, 0 and the two keys after them.
 
-          Left hand, category 1:    1 sure    2 fairly sure    3 unsure    4 guessing
-          Right hand, category 2:    9 guessing    0 unsure    - fairly sure    = sure
+          Category 1:    [1] sure    [2] fairly sure    [3] unsure    [4] guessing
+          Category 2:    [9] guessing    [0] unsure    [-] fairly sure    [=] sure
 
           The further out the finger, the surer you are. Try to use all four levels.
 
@@ -141,8 +141,8 @@ blocks:
       Four patches. Keep your eyes on the cross.
       Attend where the white arm points. Report where the gray arm points.
 
-      Category 1:    1 sure    2 fairly sure    3 unsure    4 guessing
-      Category 2:    9 guessing    0 unsure    - fairly sure    = sure
+      Category 1:    [1] sure    [2] fairly sure    [3] unsure    [4] guessing
+      Category 2:    [9] guessing    [0] unsure    [-] fairly sure    [=] sure
 
 sessions:
   - count: 2
