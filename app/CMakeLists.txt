@@ -12,7 +12,7 @@ add_library(limen_app
   devices/model_station.cpp devices/platform.cpp devices/window.cpp devices/window_station.cpp
   session/refresh.cpp session/screens.cpp session/session.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp store/writer.cpp
-  study/changes.cpp study/experimenter.cpp study/screening.cpp study/study.cpp)
+  study/changes.cpp study/experimenter.cpp study/level.cpp study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)
 target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limen_app

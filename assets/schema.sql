@@ -20,14 +20,16 @@ CREATE TABLE runs (
   rig_text TEXT NOT NULL,
   rig TEXT NOT NULL,              -- JSON: geometry, refresh, and the cd/m2 of each 8-bit code
   gamma TEXT NOT NULL CHECK (gamma IN ('measured', 'assumed')),
-  change_reason TEXT,             -- why the protocol or rig differs from the previous run's
+  changes TEXT,                   -- how the protocol and rig differ from the previous run's
+  change_reason TEXT,
   background REAL NOT NULL,       -- cd/m2, as shown
   ceiling REAL NOT NULL,          -- the greatest contrast that the rig could show
   geometry TEXT NOT NULL,         -- JSON: as drawn; a pilot's window can be smaller than the rig
   refresh_hz REAL NOT NULL,       -- measured in a real run, and otherwise the rig's
   refresh_sd_ms REAL,             -- NULL where the rate was not measured
   flip_method TEXT NOT NULL,
-  driver TEXT NOT NULL,           -- of OpenGL, or a simulation's model and parameters
+  driver TEXT,                    -- of OpenGL
+  model TEXT,                     -- a simulation's model, then its parameters as YAML
   started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
 );
 
@@ -114,7 +116,7 @@ WHERE NOT EXISTS (SELECT 1 FROM voids WHERE voids.session = a.session AND voids.
 CREATE VIEW trials AS
 SELECT (SELECT id FROM observer) AS observer, a.session AS session, block, block_name, trial,
        correct, rt, timing_ok, @columns, dropped_frames, staircase,
-       (SELECT kind FROM observer) AS kind, gamma
+       (SELECT kind FROM observer) AS kind, gamma, run
 FROM standing_attempts AS a
 JOIN attempt_values ON attempt_id = a.id
 JOIN runs ON runs.id = a.run

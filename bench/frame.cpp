@@ -24,8 +24,7 @@ void gabor_frame(benchmark::State& state) {
   while (state.KeepRunning()) {
     const Instant start = Clock::now();
     renderer.draw(epoch->scene, trial.moment(0, {static_cast<int>(costs.size())}));
-    window.swap();
-    Renderer::finish_swap();
+    window.flip();
     window.poll();
     costs.emplace_back(Clock::now() - start);
   }

@@ -151,7 +151,7 @@ class SessionReader {
       BlockKind& kind = kinds_[&name.pick(kinds_) - kinds_.data()];
       Block block = kind.block;
       level_used =
-          level_used || !kind.setting->find(level_name_) ||
+          level_used || kind.setting->find(level_name_) == nullptr ||
           (kind.practice_trials > 0 && std::holds_alternative<StaircaseLevel>(block.level));
       if (kind.setting->find(level_name_) == nullptr) {
         if (entry.find(level_name_) == nullptr) {
@@ -182,6 +182,10 @@ class SessionReader {
 };
 
 }  // namespace
+
+int Factor::share(const Condition& condition, int trials) const {
+  return trials / std::max(1, total_weight()) * condition.weight;
+}
 
 double read_fixed_level(const Setting& setting, double ceiling) {
   const double level = read_fraction(setting);

@@ -1,6 +1,6 @@
 #include "paradigms/page.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -48,6 +48,15 @@ Stacked stack(const PageStyle& style, const std::string& words, const Figure& fi
   }
   return {scene, 0.5 * height <= usable_screen * style.half_screen.y &&
                      0.5 * text_size(body).x <= style.half_screen.x};
+}
+
+/// Such as "{seconds}".
+Names fields_in(std::string_view text) {
+  Names fields;
+  for (std::size_t at = text.find('{'); at != std::string::npos; at = text.find('{', at + 1)) {
+    fields.push_back(text.substr(at, text.find('}', at) + 1 - at));
+  }
+  return fields;
 }
 
 }  // namespace
@@ -107,8 +116,17 @@ Messages read_messages(const Setting& protocol, const PageStyle& style) {
                            &messages.rested,  &messages.paused, &messages.finished};
   given->allow(keys);
   for (std::size_t index = 0; index < keys.size(); ++index) {
-    if (const Setting* words = given->find(keys[index]))
-      *targets[index] = read_words(*words, style);
+    const Setting* words = given->find(keys[index]);
+    if (words == nullptr) continue;
+    const Names known = fields_in(*targets[index]);
+    const std::string text = read_words(*words, style);
+    for (const std::string_view field : fields_in(text)) {
+      if (std::ranges::count(known, field) > 0) continue;
+      words->refuse(
+          fmt::format("{} stands for nothing here", field),
+          known.empty() ? "Remove it" : fmt::format("It can hold {}", fmt::join(known, " and ")));
+    }
+    *targets[index] = text;
   }
   return messages;
 }

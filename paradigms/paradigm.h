@@ -27,6 +27,8 @@ struct Factor {
     for (const Condition& condition : conditions) total += condition.weight;
     return total;
   }
+  /// `trials` is a multiple of the total weight.
+  [[nodiscard]] int share(const Condition& condition, int trials) const;
 };
 
 /// One kind of trial, as a block uses it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -55,10 +56,8 @@ struct Session {
   /// Whether any block's level is of this kind.
   template <class Kind>
   [[nodiscard]] bool uses() const {
-    for (const Block& block : blocks) {
-      if (std::holds_alternative<Kind>(block.level)) return true;
-    }
-    return false;
+    return std::ranges::any_of(
+        blocks, [](const Block& block) { return std::holds_alternative<Kind>(block.level); });
   }
 };
 

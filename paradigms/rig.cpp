@@ -23,7 +23,7 @@ void require_between(const Setting& setting, double value, double least, double 
 
 Centimetres read_rig_length(const Setting& setting) {
   const Centimetres length = read_length(setting);
-  require_between(setting, length.value, 1, 2000, "cm");
+  require_between(setting, length.value, 10, 2000, "cm");
   return length;
 }
 
@@ -68,12 +68,14 @@ GammaCurve read_readings(const std::filesystem::path& path) {
     readings.push_back(reading);
   });
   std::ranges::sort(readings, {}, &GammaCurve::Reading::code);
-  constexpr std::size_t fewest = 5;
-  if (readings.size() < fewest || readings.front().code != 0 ||
-      readings.back().code != GammaCurve::top_code ||
+  constexpr int widest_gap = 64;
+  const auto far_apart = [](const auto& a, const auto& b) { return b.code - a.code > widest_gap; };
+  if (readings.empty() || std::ranges::adjacent_find(readings, far_apart) != readings.end() ||
+      readings.front().code != 0 || readings.back().code != GammaCurve::top_code ||
       readings.front().luminance == readings.back().luminance) {
-    throw InputError({path.string()}, "the readings do not cover the display's range",
-                     fmt::format("Measure at least {} levels, rising from 0 to 255", fewest));
+    throw InputError(
+        {path.string()}, "the readings do not cover the display's range",
+        fmt::format("Measure from level 0 to 255, in steps of {} or less", widest_gap));
   }
   return GammaCurve::through(readings);
 }

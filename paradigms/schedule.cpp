@@ -4,8 +4,8 @@
 
 namespace limen {
 
-Schedule::Schedule(const Protocol& protocol, Seed seed, const std::vector<int>& voided)
-    : protocol_(protocol), seed_(std::move(seed)), voided_(voided) {}
+Schedule::Schedule(const Protocol& protocol, Seed seed, std::vector<int> voided)
+    : protocol_(protocol), seed_(std::move(seed)), voided_(std::move(voided)) {}
 
 void Schedule::record(const Attempt& attempt) {
   const Place& place = attempt.place;
@@ -13,9 +13,12 @@ void Schedule::record(const Attempt& attempt) {
   slots.resize(protocol_.block(place).trials);
   Slot& slot = slots.at(place.slot - 1);
   slot.attempts = place.attempt;
-  // Shown again at once, an ambiguous trial would have a target that the observer knows.
-  if (attempt.status == Status::ambiguous) ++slot.deferrals;
-  if (attempt.status != Status::answered) return;
+  if (attempt.status != Status::answered) {
+    // Shown again at once, it would have a target that the observer knows. A new run, though, takes
+    // up where the last one stopped.
+    if (!attempt.ended_run) ++slot.deferrals;
+    return;
+  }
   slot.answered = true;
   if (attempt.staircase) {
     staircase(attempt.staircase->name).update(attempt.staircase->level, attempt.correct);

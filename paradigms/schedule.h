@@ -16,6 +16,8 @@ struct Attempt {
   Status status = Status::answered;
   bool correct = false;
   std::optional<StaircaseStep> staircase;
+  /// Whether it was the last attempt of an earlier run.
+  bool ended_run = false;
 };
 
 /// An observer's way through a protocol. It holds nothing that does not follow from the seed and
@@ -23,7 +25,7 @@ struct Attempt {
 class Schedule {
  public:
   /// `voided` lists a session once for each time that it was voided.
-  Schedule(const Protocol& protocol, Seed seed, const std::vector<int>& voided);
+  Schedule(const Protocol& protocol, Seed seed, std::vector<int> voided);
 
   /// Takes each attempt that stands, in the order in which they were made.
   void record(const Attempt& attempt);

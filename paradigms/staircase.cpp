@@ -109,6 +109,11 @@ Grid read_grid(const Setting& staircase, Names other_keys) {
     require_above_zero(staircase["location"], grid.location.values);
   }
   check_asymptotes(staircase, grid);
+  if (grid.location.values.front() > grid.levels.back() ||
+      grid.location.values.back() < grid.levels.front()) {
+    staircase["location"].refuse("it lies wholly outside the levels",
+                                 "Write both on the same scale");
+  }
   if (grid.entries() == static_cast<double>(grid.levels.size())) {
     staircase.refuse("every parameter is fixed, so there is nothing to estimate",
                      "Give 'location' a range: {from, to, count}");

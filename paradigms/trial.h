@@ -41,6 +41,8 @@ struct Epoch {
   Scene scene;
   /// Shown in place of `scene` once a wrong answer has been given.
   std::optional<Scene> scene_after_error;
+  /// Whether a frame out of time in this epoch spoils the trial.
+  bool critical = false;
 
   [[nodiscard]] const Scene& scene_for(bool answered_wrongly) const {
     return answered_wrongly && scene_after_error ? *scene_after_error : scene;

@@ -22,7 +22,7 @@ fixation:
   line_width: 0.12 deg
   luminance: black
   cue: white
-  response_cue: 80%
+  response_cue: light gray
 
 cues: {valid: 4, neutral: 1, invalid: 1}
 

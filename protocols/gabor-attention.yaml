@@ -26,7 +26,7 @@ fixation:                   # a cross with an arm towards each patch
   line_width: 0.12 deg      # ours
   luminance: black
   cue: white
-  response_cue: 80%         # ours: light gray, most of the way from black to white
+  response_cue: light gray  # ours: halfway from the background to white
 
 cues: {valid: 4, neutral: 1, invalid: 1}   # exact proportions in each block
 

@@ -50,7 +50,7 @@ std::vector<std::pair<std::string, int>> condition_counts(const Block& block) {
   std::vector<std::pair<std::string, int>> counts;
   for (const Factor& factor : block.task->outline().factors) {
     for (const Factor::Condition& condition : factor.conditions) {
-      counts.emplace_back(condition.name, block.trials / factor.total_weight() * condition.weight);
+      counts.emplace_back(condition.name, factor.share(condition, block.trials));
     }
   }
   return counts;

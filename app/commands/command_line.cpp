@@ -109,7 +109,7 @@ void add_summary(CLI::App& app) {
   verb.add_option("--block", options.block, "Which blocks to use (default: test)")
       ->type_name("NAME");
   verb.add_option("--contrast", options.contrast, "Use only trials at this contrast")
-      ->check(CLI::PositiveNumber.description(""))
+
       ->type_name("X");
 }
 

@@ -58,8 +58,7 @@ void replay(const ReplayOptions& options);
 
 struct SummaryOptions {
   std::vector<std::filesystem::path> data;
-  std::optional<std::string> block;
-  std::optional<double> contrast;
+  std::optional<std::string> block, contrast;
   bool json = false;
 };
 void summary(const SummaryOptions& options);

@@ -40,20 +40,27 @@ void export_csv(const ExportOptions& options) {
   }
   const ObserverFiles files = find_observer_files(options.data);
   for (const std::string& note : files.notes) fmt::print(stderr, "{}\n", note);
-  std::string csv;
+  // Files from different versions of limen may differ in their columns.
   std::vector<std::string> columns;
+  for (const std::filesystem::path& path : files.paths) {
+    for (const std::string& name : ObserverFile(path).columns()) {
+      if (std::ranges::count(columns, name) == 0) columns.push_back(name);
+    }
+  }
+  std::string csv;
+  append_line(csv, {columns.begin(), columns.end()});
   std::size_t count = 0;
   for (const std::filesystem::path& path : files.paths) {
     const Rows trials = ObserverFile(path).trials();
-    if (columns.empty()) {
-      columns = trials.columns;
-      append_line(csv, {columns.begin(), columns.end()});
-    } else if (columns != trials.columns) {
-      throw InputError({path.string()},
-                       "its columns differ from those of " + files.paths.front().string(),
-                       "Export the two apart");
+    std::vector<std::ptrdiff_t> places;
+    for (const std::string& name : trials.columns)
+      places.push_back(std::ranges::find(columns, name) - columns.begin());
+    Row line(columns.size());
+    for (const Row& row : trials.rows) {
+      for (std::size_t column = 0; column < row.size(); ++column)
+        line[places[column]] = row[column];
+      append_line(csv, line);
     }
-    for (const Row& row : trials.rows) append_line(csv, row);
     count += trials.rows.size();
   }
   if (to_stdout) return fmt::print("{}", csv);

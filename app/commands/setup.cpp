@@ -48,7 +48,8 @@ void print_progress(const Study& study, const Protocol& protocol, bool json) {
     finished += schedule.next_place(session) ? 0 : 1;
     trials += schedule.answered(session);
   }
-  const Value level = study.decision() ? value_or_null(study.decision()->level) : Value{};
+  const Value level =
+      study.level().decision() ? value_or_null(study.level().decision()->level) : Value{};
   if (json) {
     return print_json({{"observer", study.seed().observer},
                        {"file", study.path().string()},
@@ -56,7 +57,7 @@ void print_progress(const Study& study, const Protocol& protocol, bool json) {
                        {"sessions", protocol.sessions.size()},
                        {"sessions_finished", finished},
                        {"trials", trials},
-                       {"eligible", study.decision() ? Json(level != Value{}) : Json()},
+                       {"eligible", study.level().decision() ? Json(level != Value{}) : Json()},
                        {level_name, json_from(level)}});
   }
   fmt::print("{} has finished {} of {}. {} holds {}.\n", study.seed().observer, finished,
@@ -67,7 +68,7 @@ void print_progress(const Study& study, const Protocol& protocol, bool json) {
     fmt::print("The same command resumes session {} at trial {} of {}.\n", *next,
                schedule.answered(*next) + 1, protocol.session(*next).trials());
   }
-  if (study.ineligible()) {
+  if (study.level().ineligible()) {
     fmt::print("{} is not eligible for the later sessions. To go on all the same, give --{}.\n",
                study.seed().observer, level_name);
   }

@@ -8,6 +8,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/store/database.h"
+#include "paradigms/paradigm.h"
 
 namespace limen {
 namespace {
@@ -48,7 +49,7 @@ Json as_json(const Summary& summary) {
       {"notes", summary.notes}};
 }
 
-std::string cue_text(const Value& cue) { return cue == Value{} ? "all" : text_of(cue); }
+std::string cue_text(const Value& cue) { return cue == Value{} ? "none" : text_of(cue); }
 
 std::string mean_text(const Mean& mean, int decimals) {
   const std::optional<double> value = mean.value();
@@ -108,7 +109,10 @@ void print_timing(const Summary& summary) {
 }  // namespace
 
 void summary(const SummaryOptions& options) {
-  const Summary result = summarise(read_responses(options.data), {options.block, options.contrast});
+  Selection selection{options.block};
+  if (options.contrast)
+    selection.contrast = read_fixed_level(Setting::of_option("--contrast", *options.contrast), 1);
+  const Summary result = summarise(read_responses(options.data), selection);
   if (options.json) return print_json(as_json(result));
   if (result.observers.empty()) {
     fmt::print("There are no {} trials yet.\n", result.block);

@@ -1,6 +1,6 @@
 #include "app/data/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -8,6 +8,7 @@
 #include <set>
 
 #include "app/store/observer_file.h"
+#include "app/study/changes.h"
 
 namespace limen {
 namespace {
@@ -52,6 +53,25 @@ std::vector<Found> files_in(const fs::path& folder, std::vector<std::string>& no
     }
   }
   return found;
+}
+
+/// Trials from before and after a change are analysed together, so the reader must know of it.
+void note_changes(ObserverFiles& files) {
+  std::optional<std::pair<std::string, Source>> first;
+  for (const fs::path& path : files.paths) {
+    const ObserverFile file(path);
+    const std::string id = file.require_identity().observer;
+    for (const auto& [session, change] : file.changes()) {
+      files.notes.push_back(
+          fmt::format("The set-up of {} changed in session {}: {}.", id, session, change));
+    }
+    const Source protocol = file.last_run().value().protocol;
+    if (!first) first = {id, protocol};
+    if (const auto lines = differences("protocol", first->second, protocol); !lines.empty()) {
+      files.notes.push_back(fmt::format("The set-up differs from {} to {}: {}.", first->first, id,
+                                        fmt::join(lines, "; ")));
+    }
+  }
 }
 
 }  // namespace
@@ -107,6 +127,7 @@ ObserverFiles find_observer_files(const std::vector<fs::path>& files_and_folders
           "Give only one of the two, and keep copies in another folder");
     }
   }
+  note_changes(result);
   return result;
 }
 

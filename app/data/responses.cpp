@@ -35,6 +35,7 @@ Responses from_observer_files(const std::vector<std::filesystem::path>& data) {
                                             counted(log.trials, "trial"), identity.observer,
                                             log.session, *log.void_reason));
     }
+
     const Rows trials = file.trials();
     for (const Row& row : trials.rows) {
       const auto cell = [&](std::string_view name) -> const Value& {
@@ -135,6 +136,8 @@ Responses from_confidence_database(const Table& table) {
   for (Pooled& other : pooled) other.column = table.find(other.name);
 
   Responses responses;
+  std::set<double> stimuli;
+  std::set<double> choices;
   std::size_t unanswered = 0;
   std::size_t incomplete = 0;
   table.for_each_row([&](const Table::Row& row) {
@@ -146,11 +149,20 @@ Responses from_confidence_database(const Table& table) {
         TrialRow{row.text(observer), "", difficulty ? condition(row, *difficulty) : Value{},
                  category(row, stimulus) == category(row, response),
                  optional_number(row, confidence), optional_number(row, rt)});
+    stimuli.insert(row.number(stimulus));
+    choices.insert(row.number(response));
     if ((confidence && !trial.confidence) || (rt && !trial.rt)) ++incomplete;
     for (Pooled& other : pooled) {
       if (has(row, other.column)) other.values.insert(row.text(*other.column));
     }
   });
+  if (stimuli.size() > 1 && !std::ranges::includes(stimuli, choices) &&
+      !std::ranges::includes(choices, stimuli)) {
+    throw InputError({table.name()},
+                     fmt::format("Stimulus is coded {} but Response {}", fmt::join(stimuli, ", "),
+                                 fmt::join(choices, ", ")),
+                     "Code both alike");
+  }
   if (unanswered > 0) {
     responses.notes.push_back(fmt::format("Left out {} whose stimulus or response is NaN.",
                                           counted(unanswered, "trial")));

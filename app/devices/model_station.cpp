@@ -11,7 +11,7 @@ ModelStation::ModelStation(const Rig& rig, const ModelObserver& observer, Seed s
       seed_(std::move(seed)) {}
 
 Station::Description ModelStation::description() const {
-  return {geometry_, "virtual time", observer_.description()};
+  return {geometry_, "virtual time", std::nullopt, observer_.description()};
 }
 
 void ModelStation::prepare(const Trial& trial) {

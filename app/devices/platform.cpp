@@ -1,11 +1,14 @@
 #include "app/devices/platform.h"
 
 #include <SDL_syswm.h>
+#include <SDL_video.h>
 #include <fcntl.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <system_error>
 
 namespace limen {
@@ -25,6 +28,35 @@ std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant n
   if (age > std::chrono::minutes{1}) return std::nullopt;
   // The middle of the millisecond makes the truncation unbiased.
   return whole - age + microseconds{500};
+}
+
+// Xlib opens no input method if the one named does not exist. "none" would name its own.
+void disable_input_method() { setenv("XMODIFIERS", "@im=limen-has-none", 1); }
+
+std::function<Instant()> flip_waiter(SDL_Window* window) {
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (SDL_GetWindowWMInfo(window, &info) != SDL_TRUE || info.subsystem != SDL_SYSWM_X11) return {};
+  Display* display = info.info.x11.display;
+  const auto extensions = reinterpret_cast<const char* (*)(Display*, int)>(
+      SDL_GL_GetProcAddress("glXQueryExtensionsString"));
+  const char* names =
+      extensions != nullptr ? extensions(display, XDefaultScreen(display)) : nullptr;
+  if (names == nullptr || std::strstr(names, "GLX_OML_sync_control") == nullptr) return {};
+  using Count = std::int64_t;
+  const auto wait = reinterpret_cast<int (*)(Display*, XID, Count, Count*, Count*, Count*)>(
+      SDL_GL_GetProcAddress("glXWaitForSbcOML"));
+  return [=, drawable = info.info.x11.window] {
+    Count microseconds = 0;
+    Count refreshes = 0;
+    Count swaps = 0;
+    const bool stamped = wait(display, drawable, 0, &microseconds, &refreshes, &swaps) != 0;
+    // The extension names no clock. Mesa's is the monotonic one, and any other would be far off.
+    const Instant now = Clock::now();
+    const bool ours = std::abs(Seconds(now.time_since_epoch()).count() -
+                               1e-6 * static_cast<double>(microseconds)) < 1;
+    return stamped && ours ? Instant{std::chrono::microseconds{microseconds}} : now;
+  };
 }
 
 bool behind_wayland(SDL_Window* window) {

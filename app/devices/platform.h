@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "app/devices/station.h"
@@ -19,6 +20,14 @@ std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now);
 /// An X server stamps events in whole milliseconds of the monotonic clock, in 32 bits that wrap.
 /// One on another computer has another clock, and its stamps give nothing.
 std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant now);
+
+/// Call before SDL starts. An X input method takes dead keys, such as a German keyboard has in the
+/// place of "=", and their times are lost.
+void disable_input_method();
+
+/// Where the driver has GLX_OML_sync_control, a function that waits until the last swap is on
+/// screen and says when it appeared. Such drivers queue frames, so that finishing proves nothing.
+std::function<Instant()> flip_waiter(SDL_Window* window);
 
 /// Whether a Wayland compositor stands between the window and the screen.
 bool behind_wayland(SDL_Window* window);

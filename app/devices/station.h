@@ -18,7 +18,7 @@ inline Instant after(Instant instant, Seconds wait) {
 }
 
 struct InputEvent {
-  enum class Kind { key_down, key_up, key_repeat, focus_lost, quit };
+  enum class Kind { key_down, key_up, key_repeat, focus_lost, display_changed, quit };
 
   Kind kind = Kind::key_down;
   Instant time;
@@ -35,7 +35,8 @@ class Station {
   struct Description {
     Geometry geometry;
     std::string flip_method;
-    std::string driver;
+    /// The OpenGL driver at a window, or else the model observer.
+    std::optional<std::string> driver, model;
   };
 
   virtual ~Station() = default;

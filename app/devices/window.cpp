@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "app/devices/platform.h"
+#include "stimuli/render/renderer.h"
 
 namespace limen {
 namespace {
@@ -54,6 +55,7 @@ SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
 }  // namespace
 
 Window::Video::Video() {
+  disable_input_method();
   // With no display, SDL falls back on drivers that draw where nobody can see.
   const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "";
   if (driver.empty() || driver == "offscreen" || driver == "dummy") {
@@ -69,7 +71,10 @@ Window::Video::~Video() { SDL_Quit(); }
 Window::Window(const Rig& rig, Mode mode)
     : window_(create_window(rig, mode), SDL_DestroyWindow),
       context_(SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext),
-      geometry_(rig.geometry) {
+      screen_(rig.geometry),
+      geometry_(rig.geometry),
+      exact_(mode == Mode::exact),
+      monitor_(rig.monitor - 1) {
   if (!context_) throw no_opengl();
   // Success here proves nothing: the refresh is measured before a real run.
   SDL_GL_SetSwapInterval(mode == Mode::exact ? 1 : 0);
@@ -78,8 +83,20 @@ Window::Window(const Rig& rig, Mode mode)
   SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
   SDL_ShowCursor(SDL_DISABLE);
   SDL_PumpEvents();
+  measure();
+  if (exact_) {
+    require_exact(rig);
+    wait_for_flip_ = flip_waiter(window_.get());
+  }
+}
+
+void Window::measure() {
   SDL_GL_GetDrawableSize(window_.get(), &geometry_.columns, &geometry_.rows);
-  if (mode == Mode::exact) require_exact(rig);
+  // A window of another shape shows the whole screen, with more background to two sides.
+  const double across = 1.0 * geometry_.columns / screen_.columns;
+  const double down = 1.0 * geometry_.rows / screen_.rows;
+  geometry_.width = std::max(1.0, across / down) * screen_.width;
+  geometry_.height = std::max(1.0, down / across) * screen_.height;
 }
 
 void Window::require_exact(const Rig& rig) const {
@@ -96,10 +113,17 @@ void Window::require_exact(const Rig& rig) const {
   }
 }
 
-void Window::swap() { SDL_GL_SwapWindow(window_.get()); }
+std::string Window::flip_method() const {
+  return wait_for_flip_ ? "GLX_OML_sync_control" : "swap and finish";
+}
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): SDL's queue lives with the
-// window.
+Instant Window::flip() {
+  SDL_GL_SwapWindow(window_.get());
+  if (wait_for_flip_) return wait_for_flip_();
+  Renderer::finish_swap();
+  return Clock::now();
+}
+
 std::optional<InputEvent> Window::poll() {
   using Kind = InputEvent::Kind;
   // SDL stamps an event when it is polled. The X server's own stamp comes in a message just before.
@@ -124,6 +148,10 @@ std::optional<InputEvent> Window::poll() {
       return InputEvent{Kind::quit, now};
     } else if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
       return InputEvent{Kind::focus_lost, now};
+    } else if (event.type == SDL_WINDOWEVENT) {
+      measure();
+      if (exact_ && (geometry_ != screen_ || SDL_GetWindowDisplayIndex(window_.get()) != monitor_))
+        return InputEvent{Kind::display_changed, now};
     }
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -24,7 +25,9 @@ class Window {
 
   /// The rig's screen, in the pixels that this window really has.
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
-  void swap();
+  /// Shows what has been drawn, and says when it appeared.
+  Instant flip();
+  [[nodiscard]] std::string flip_method() const;
   std::optional<InputEvent> poll();
 
  private:
@@ -35,12 +38,16 @@ class Window {
     ~Video();
   };
 
+  void measure();
   void require_exact(const Rig& rig) const;
 
   Video video_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;
   std::unique_ptr<void, void (*)(void*)> context_;
-  Geometry geometry_;
+  Geometry screen_, geometry_;
+  bool exact_;
+  int monitor_;
+  std::function<Instant()> wait_for_flip_;
 };
 
 }  // namespace limen

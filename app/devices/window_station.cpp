@@ -19,36 +19,51 @@ Text corner_text(const std::string& words, const Rig& rig) {
 
 WindowStation::WindowStation(const Rig& rig, Window::Mode mode, const std::string& mark)
     : window_(rig, mode),
-      renderer_(window_.geometry(), rig.gamma),
+      gamma_(rig.gamma),
+      drawn_(window_.geometry()),
+      renderer_(std::in_place, drawn_, gamma_),
       paced_by_clock_(mode == Window::Mode::preview),
       period_(seconds_from({1}, rig.refresh)) {
   if (!mark.empty()) mark_.items.emplace_back(corner_text(mark, rig));
 }
 
 Station::Description WindowStation::description() const {
-  return {window_.geometry(), paced_by_clock_ ? "paced by the clock" : "swap and finish",
+  return {window_.geometry(), paced_by_clock_ ? "paced by the clock" : window_.flip_method(),
           Renderer::driver()};
 }
 
 void WindowStation::prepare(const Trial& trial) {
+  if (paced_by_clock_ && drawn_ != window_.geometry()) {
+    drawn_ = window_.geometry();
+    renderer_.emplace(drawn_, gamma_);
+  }
   mark_.background = trial.afterwards.background;
   std::vector<const Scene*> scenes = trial.scenes();
   scenes.push_back(&mark_);
-  renderer_.prepare(scenes);
+  renderer_->prepare(scenes);
 }
 
 Instant WindowStation::show(const Scene& scene, Moment moment) {
-  renderer_.draw(scene, moment);
-  renderer_.draw_over(mark_, moment);
   if (paced_by_clock_) {
-    // A late frame delays the rest, as on a display, rather than hurrying them.
+    due_ = after(due_, period_);
+    const Seconds lateness = Clock::now() - due_;
+    if (moment.time == Seconds{0} || lateness > 2 * period_) {
+      due_ = std::max(due_, Clock::now());
+    } else if (lateness > Seconds{0} && !skipped_) {
+      // Where swaps wait for a slower desktop, leaving frames out keeps the durations.
+      skipped_ = true;
+      return last_flip_;
+    }
+    skipped_ = false;
+  }
+  renderer_->draw(scene, moment);
+  renderer_->draw_over(mark_, moment);
+  if (paced_by_clock_) {
     Renderer::finish();
-    due_ = std::max(after(due_, period_), Clock::now());
     std::this_thread::sleep_until(due_);
   }
-  window_.swap();
-  Renderer::finish_swap();
-  return Clock::now();
+  last_flip_ = window_.flip();
+  return last_flip_;
 }
 
 }  // namespace limen

@@ -21,10 +21,14 @@ class WindowStation : public Station {
 
  private:
   Window window_;
-  Renderer renderer_;
+  GammaCurve gamma_;
+  /// A desktop may resize a preview, and the next trial is then drawn to fit.
+  Geometry drawn_;
+  std::optional<Renderer> renderer_;
   bool paced_by_clock_;
   Seconds period_;
-  Instant due_;
+  Instant due_, last_flip_;
+  bool skipped_ = false;
   Scene mark_;
 };
 

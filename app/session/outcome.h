@@ -15,6 +15,8 @@ enum class Interruption {
   quit,
   /// No answer came in ten minutes, or in a thousand key strokes.
   unattended,
+  /// The window no longer fills the rig's monitor at its resolution.
+  display_changed,
 };
 
 struct Response {
@@ -39,7 +41,7 @@ struct Outcome {
   std::vector<InputEvent> keys;
 
   Frames dropped;
-  /// Whether each frame lasted one refresh, up to the wait for an answer.
+  /// Whether each frame of the critical epochs lasted one refresh.
   bool on_time = true;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <thread>
 
 #include "analysis/statistics/mean.h"
 #include "app/session/trial_loop.h"
@@ -23,6 +24,9 @@ constexpr Seconds greatest_sd{0.5e-3};
 struct Measurement {
   Refresh refresh;
   bool steady = false;
+  /// After a break, a driver that queues frames takes the first few without waiting.
+  bool queued = false;
+  double irregular_share = 0;
 };
 
 Measurement measure(const std::vector<Instant>& flips) {
@@ -38,7 +42,9 @@ Measurement measure(const std::vector<Instant>& flips) {
   }
   const Seconds sd{regular.standard_error().value_or(0) * std::sqrt(regular.count())};
   return {{{1 / regular.value().value_or(median)}, sd},
-          regular.count() >= least_regular_share * measured_frames && sd <= greatest_sd};
+          regular.count() >= least_regular_share * measured_frames && sd <= greatest_sd,
+          Seconds(flips[1] - flips[0]).count() < median / 2,
+          1 - 1.0 * regular.count() / measured_frames};
 }
 
 }  // namespace
@@ -51,11 +57,18 @@ Refresh verify_refresh(Station& station, const Rig& rig, Luminance background) {
   TrialLoop loop(station, TrialLoop::Focus::ignored);
   Measurement last;
   for (int attempt = 0; attempt < tries; ++attempt) {
+    std::this_thread::sleep_for(seconds_from({5}, rig.refresh));
     const Outcome outcome = loop.present(trial);
     if (outcome.interruption) throw std::runtime_error("the run was ended before its first trial.");
     last = measure(outcome.flips);
     const double error = std::abs(last.refresh.rate.value / nominal(rig.refresh).value - 1);
-    if (last.steady && error <= refresh_tolerance) return last.refresh;
+    const bool locked = last.steady && error <= refresh_tolerance;
+    if (locked && !last.queued) return last.refresh;
+    if (locked && attempt == tries - 1) {
+      throw std::runtime_error(
+          "no trial was started. The graphics driver queues frames, so limen cannot tell when one "
+          "appears. Turn off triple buffering and the compositor.");
+    }
   }
   constexpr double faster_than_any_display = 600;
   const double rate = last.refresh.rate.value;
@@ -63,9 +76,10 @@ Refresh verify_refresh(Station& station, const Rig& rig, Luminance background) {
       last.steady && rate < faster_than_any_display
           ? fmt::format("runs at {:.4g} Hz. Change the display's mode or the rig file", rate)
           : fmt::format(
-                "is not locked to any refresh rate: its flips came at about {:.0f} Hz. Turn "
-                "on vertical sync, and turn off the compositor and variable refresh",
-                rate);
+                "is not locked to any refresh rate: its flips came at about {:.0f} Hz, with an SD "
+                "of {:.2f} ms and {:.0f}% out of step. Close other programs, turn on vertical "
+                "sync, and turn off the compositor and variable refresh",
+                rate, 1000 * last.refresh.sd.count(), 100 * last.irregular_share);
   throw std::runtime_error(fmt::format(
       "no trial was started. {} says {:g} Hz, but the display {}. To try the experiment without "
       "exact timing, use --pilot.",

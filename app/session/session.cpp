@@ -11,7 +11,7 @@ namespace {
 constexpr Seconds one_second{1};
 
 std::string_view name_of(Interruption interruption) {
-  constexpr std::array names{"escape", "focus lost", "quit", "no answer"};
+  constexpr std::array names{"escape", "focus lost", "quit", "no answer", "display changed"};
   return names.at(static_cast<std::size_t>(interruption));
 }
 
@@ -42,6 +42,8 @@ class SessionRunner {
     } catch (const Ended& ended) {
       if (!over()) {
         log("aborted", name_of(ended.cause));
+        if (ended.cause == Interruption::display_changed)
+          sitting_.warn("The run ended because the window was resized or moved off its monitor.");
         return;
       }
     }
@@ -82,6 +84,7 @@ class SessionRunner {
   }
 
   void run_trial(const Place& place) {
+    if (display_changed_) throw Ended{Interruption::display_changed};
     const Trial trial = schedule_.plan(place, sitting_.refresh, sitting_.observer_level);
     const Outcome outcome = loop_.present(trial);
     schedule_.record(
@@ -101,7 +104,7 @@ class SessionRunner {
   }
 
   void pause(Interruption cause) {
-    if (cause == Interruption::quit) throw Ended{cause};
+    if (cause == Interruption::quit || cause == Interruption::display_changed) throw Ended{cause};
     log("paused", name_of(cause));
     wait_in_pause(cause == Interruption::focus_lost
                       ? "Another window took the keyboard. Click here to take it back."
@@ -132,6 +135,7 @@ class SessionRunner {
         trouble = error.what();
         const auto interruption = screens_.hold(screens_.cannot_save(*trouble), one_second);
         if (interruption == Interruption::escape) ++escapes;
+        if (interruption == Interruption::display_changed) display_changed_ = true;
         if (interruption == Interruption::quit || escapes == 2) {
           throw std::runtime_error(*trouble +
                                    " The same command resumes after the last saved trial.");
@@ -154,6 +158,8 @@ class SessionRunner {
   Writer& writer_;
   TrialLoop loop_;
   Screens screens_;
+  /// While a write was being waited for, which must not be cut short.
+  bool display_changed_ = false;
 };
 
 }  // namespace

@@ -71,6 +71,7 @@ void TrialLoop::take_events(const Trial& trial) {
     const std::optional<InputEvent> event = station_.poll();
     if (!event) return;
     if (event->kind == Kind::quit) outcome_.interruption = Interruption::quit;
+    if (event->kind == Kind::display_changed) outcome_.interruption = Interruption::display_changed;
     if (event->kind == Kind::focus_lost && focus_ == Focus::required) {
       outcome_.interruption = Interruption::focus_lost;
     }
@@ -105,7 +106,10 @@ void TrialLoop::judge_timing(const Trial& trial) {
     const auto refreshes = static_cast<int>(
         std::lround(Seconds(flips[flip] - flips[flip - 1]).count() * trial.refresh.value));
     outcome_.dropped.value += std::max(0, refreshes - 1);
-    if (refreshes != 1 && flip <= wait_onset_.value_or(flip)) outcome_.on_time = false;
+    // The interval before this flip is how long the previous frame lasted.
+    const auto epoch =
+        std::ranges::lower_bound(outcome_.onsets, flip) - outcome_.onsets.begin() - 1;
+    if (refreshes != 1 && trial.epochs[epoch].critical) outcome_.on_time = false;
   }
 }
 

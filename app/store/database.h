@@ -38,11 +38,10 @@ class Database {
   /// Any number of statements, with no parameters.
   void execute(const std::string& script) const;
   /// One statement, with a parameter for each `?`.
-  Rows query(const std::string& sql,
-             const Row& parameters = {}) const;  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): an INSERT has no rows.
+  Rows query(const std::string& sql, const Row& parameters = {}) const;
   /// The first cell of the result, which is missing if there is no row.
-  Value value(const std::string& sql,
-              const Row& parameters = {}) const;  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] Value value(const std::string& sql, const Row& parameters = {}) const;
   /// All of `work` is written, or none of it. Only the outermost of nested transactions commits,
   /// and only it can be tried again.
   void transaction(const std::function<void()>& work) const;

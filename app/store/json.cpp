@@ -163,7 +163,8 @@ Json json_from(const Trial& trial) {
     Json entry{{"name", epoch.name},
                {"first_frame", first_frame},
                {"frames", frames},
-               {"waits", !epoch.frames}};
+               {"waits", !epoch.frames},
+               {"critical", epoch.critical}};
     entry["scene"] = json_from(epoch.scene);
     if (epoch.scene_after_error) entry["scene_after_error"] = json_from(*epoch.scene_after_error);
     json["epochs"].push_back(std::move(entry));
@@ -193,7 +194,9 @@ Trial trial_from(const Json& json) {
     trial.staircase = {json["staircase"].at("name"), json["staircase"].at("level")};
   }
   for (const Json& entry : json.at("epochs")) {
-    Epoch epoch{.name = entry.at("name"), .scene = scene_from(entry.at("scene"))};
+    Epoch epoch{.name = entry.at("name"),
+                .scene = scene_from(entry.at("scene")),
+                .critical = entry.at("critical")};
     if (!entry.at("waits").get<bool>()) epoch.frames = Frames{entry.at("frames").get<int>()};
     if (entry.contains("scene_after_error"))
       epoch.scene_after_error = scene_from(entry["scene_after_error"]);

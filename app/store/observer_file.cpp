@@ -59,23 +59,24 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
   const Rows found = database_.query(
       "SELECT session, take, protocol_text, rig_text, rig, change_reason, background, ceiling,"
       " geometry, flip_method, driver, refresh_hz, refresh_sd_ms,"
-      " strftime('%Y-%m-%d %H:%M', started_at, 'localtime') FROM runs WHERE id = ?",
+      " strftime('%Y-%m-%d %H:%M', started_at, 'localtime'), changes, model FROM runs WHERE id = ?",
       {id});
   if (found.rows.empty()) return std::nullopt;
   const Row& row = found.rows.front();
-  return Run{
-      .session = int_of(row[0]),
-      .take = int_of(row[1]),
-      .protocol = {"the protocol stored in " + path().string(), text_of(row[2])},
-      .rig = rig_from(Json::parse(text_of(row[4])),
-                      {"the rig stored in " + path().string(), text_of(row[3])}),
-      .change_reason = optional_text(row[5]),
-      .background = {real_of(row[6])},
-      .ceiling = real_of(row[7]),
-      .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]), text_of(row[10])},
-      .refresh = {real_of(row[11])},
-      .refresh_sd_ms = number_of(row[12]),
-      .started = text_of(row[13])};
+  return Run{.session = int_of(row[0]),
+             .take = int_of(row[1]),
+             .protocol = {"the protocol stored in " + path().string(), text_of(row[2])},
+             .rig = rig_from(Json::parse(text_of(row[4])),
+                             {"the rig stored in " + path().string(), text_of(row[3])}),
+             .changes = optional_text(row[14]),
+             .change_reason = optional_text(row[5]),
+             .background = {real_of(row[6])},
+             .ceiling = real_of(row[7]),
+             .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]),
+                         optional_text(row[10]), optional_text(row[15])},
+             .refresh = {real_of(row[11])},
+             .refresh_sd_ms = number_of(row[12]),
+             .started = text_of(row[13])};
 }
 
 std::optional<Run> ObserverFile::last_run() const {
@@ -111,20 +112,34 @@ std::vector<SessionLog> ObserverFile::sessions() const {
 std::vector<Attempt> ObserverFile::attempts() const {
   std::vector<Attempt> attempts;
   const Rows found = database_.query(
-      "SELECT session, take, block, slot, attempt, status, correct, staircase, staircase_level"
-      " FROM standing_attempts ORDER BY id");
+      "SELECT session, take, block, slot, attempt, status, correct, staircase, staircase_level,"
+      " id IN (SELECT max(id) FROM attempts GROUP BY run) FROM standing_attempts ORDER BY id");
   for (const Row& row : found.rows) {
     Attempt& attempt = attempts.emplace_back();
     attempt.place = {int_of(row[0]), int_of(row[1]), int_of(row[2]), int_of(row[3]),
                      int_of(row[4])};
     attempt.status = enum_from<Status>(status_names, row[5]);
     attempt.correct = int_of(row[6]) != 0;
+    attempt.ended_run = int_of(row[9]) != 0;
     if (const auto name = optional_text(row[7])) attempt.staircase = {*name, real_of(row[8])};
   }
   return attempts;
 }
 
+std::vector<std::pair<int, std::string>> ObserverFile::changes() const {
+  std::vector<std::pair<int, std::string>> changes;
+  const Rows found = database_.query(
+      "SELECT session, changes FROM runs WHERE changes IS NOT NULL"
+      " AND id > (SELECT min(run) FROM standing_attempts) ORDER BY id");
+  for (const Row& row : found.rows) changes.emplace_back(int_of(row[0]), text_of(row[1]));
+  return changes;
+}
+
 Rows ObserverFile::trials() const { return database_.query("SELECT * FROM trials"); }
+
+std::vector<std::string> ObserverFile::columns() const {
+  return database_.query("SELECT * FROM trials LIMIT 0").columns;
+}
 
 StoredTrial ObserverFile::trial(int number) const {
   const Rows found = database_.query(

@@ -45,8 +45,11 @@ class ObserverFile {
   [[nodiscard]] std::vector<SessionLog> sessions() const;
   /// Those not voided, in order.
   [[nodiscard]] std::vector<Attempt> attempts() const;
+  /// Each change of protocol or rig since the first trial, and the session that it came in.
+  [[nodiscard]] std::vector<std::pair<int, std::string>> changes() const;
   /// The `trials` view.
   [[nodiscard]] Rows trials() const;
+  [[nodiscard]] std::vector<std::string> columns() const;
   [[nodiscard]] StoredTrial trial(int number) const;
 
  protected:

@@ -36,6 +36,12 @@ fs::path observer_path(const fs::path& data, const std::string& protocol,
   const std::string name = kind == FileKind::real
                                ? observer + ".sqlite"
                                : fmt::format("{}.{}.sqlite", observer, name_of(kind));
+  if (exists(data / name) && !exists(folder / name)) {
+    throw InputError(
+        {"--data"},
+        fmt::format("{} is in this folder itself, but limen looks in {}", name, folder.string()),
+        fmt::format("Give the folder above the one named {}", protocol));
+  }
   std::error_code no_folder_yet;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, no_folder_yet)) {
     const std::string other = entry.path().filename().string();

@@ -27,7 +27,8 @@ struct Run {
   int session = 1, take = 1;
   Source protocol;
   Rig rig;
-  std::optional<std::string> change_reason;
+  /// How the protocol and rig differ from the previous run's, and why.
+  std::optional<std::string> changes, change_reason;
   Luminance background;
   double ceiling = 0;
   Station::Description station;

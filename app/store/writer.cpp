@@ -99,6 +99,7 @@ void Writer::add_run(const Run& run) {
                          {"rig_text", run.rig.source.text},
                          {"rig", json_from(run.rig).dump()},
                          {"gamma", std::string(run.rig.gamma_source())},
+                         {"changes", value_or_null(run.changes)},
                          {"change_reason", value_or_null(run.change_reason)},
                          {"background", run.background.value},
                          {"ceiling", run.ceiling},
@@ -106,7 +107,8 @@ void Writer::add_run(const Run& run) {
                          {"refresh_hz", run.refresh.value},
                          {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
                          {"flip_method", run.station.flip_method},
-                         {"driver", run.station.driver}});
+                         {"driver", value_or_null(run.station.driver)},
+                         {"model", value_or_null(run.station.model)}});
 }
 
 void Writer::add_event(std::string_view kind, std::string_view detail) {

@@ -33,21 +33,6 @@ std::string excerpt(const std::string& text, const std::string& other) {
   return fmt::format("\"{}{}...\"", start > 0 ? "..." : "", part);
 }
 
-void compare(std::string_view file, const Source& before, const Source& now,
-             std::vector<std::string>& lines) {
-  Flat old_flat;
-  Flat new_flat;
-  flatten(Setting::parse(before), old_flat);
-  flatten(Setting::parse(now), new_flat);
-  for (const auto& [path, text] : new_flat) old_flat.try_emplace(path);
-  for (const auto& [path, old_text] : old_flat) {
-    if (const std::string& text = new_flat[path]; text != old_text) {
-      lines.push_back(fmt::format("{} {}: {} -> {}", file, path, excerpt(old_text, text),
-                                  excerpt(text, old_text)));
-    }
-  }
-}
-
 /// A fixed level is left out: each trial stores its own.
 std::string meaning(const Protocol& protocol, int session, int block) {
   if (session > std::ssize(protocol.sessions) ||
@@ -63,10 +48,26 @@ std::string meaning(const Protocol& protocol, int session, int block) {
 
 }  // namespace
 
-std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig) {
+std::vector<std::string> differences(std::string_view file, const Source& before,
+                                     const Source& now) {
   std::vector<std::string> lines;
-  compare("protocol", last.protocol, protocol.source, lines);
-  compare("rig", last.rig.source, rig.source, lines);
+  Flat old_flat;
+  Flat new_flat;
+  flatten(Setting::parse(before), old_flat);
+  flatten(Setting::parse(now), new_flat);
+  for (const auto& [path, text] : new_flat) old_flat.try_emplace(path);
+  for (const auto& [path, old_text] : old_flat) {
+    if (const std::string& text = new_flat[path]; text != old_text) {
+      lines.push_back(fmt::format("{} {}: {} -> {}", file, path, excerpt(old_text, text),
+                                  excerpt(text, old_text)));
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig) {
+  std::vector<std::string> lines = differences("protocol", last.protocol, protocol.source);
+  std::ranges::move(differences("rig", last.rig.source, rig.source), std::back_inserter(lines));
   // A table of readings can change while the rig file does not.
   double largest = 0;
   for (int code = 0; code <= GammaCurve::top_code; ++code) {

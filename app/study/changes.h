@@ -8,7 +8,9 @@
 
 namespace limen {
 
-/// One line for each setting that differs from the last run's. Comments and layout do not count.
+/// One line for each setting that differs, starting with `file`. Comments and layout do not count.
+std::vector<std::string> differences(std::string_view file, const Source& before,
+                                     const Source& now);
 std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig);
 
 /// Refuses a protocol under which the attempts made so far would mean something else.

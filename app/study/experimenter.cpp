@@ -14,7 +14,8 @@ bool is_yes(const std::string& answer) {
 
 void Experimenter::confirm(const Question& question) {
   if (!is_yes(ask({question.option, question.text + " [yes/no]"}))) {
-    throw Declined({"stopped"}, "the answer was not yes", "Nothing was changed");
+    throw Declined({"stopped"}, "the answer was not yes",
+                   "Run the command again when you are ready");
   }
 }
 

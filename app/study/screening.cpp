@@ -84,10 +84,14 @@ std::string ScreeningReport::text() const {
     text += fmt::format("  {} {:.3f} ± {:.3f}", curve.condition, curve.points[level].mean,
                         curve.points[level].sd);
   }
+  return text + '\n' + verdict();
+}
+
+std::string ScreeningReport::verdict() const {
   if (const std::optional<double> proposed = proposal()) {
-    return text + fmt::format("\nProposed: {} {:.4g}.", level_name_, *proposed);
+    return fmt::format("Proposed: {} {:.4g}.", level_name_, *proposed);
   }
-  return text + fmt::format("\nProposed: not eligible, as no {} is suitable.", level_name_);
+  return fmt::format("Proposed: not eligible, as no {} is suitable.", level_name_);
 }
 
 Decision ask_for_decision(const ScreeningReport& report, const Protocol& protocol,

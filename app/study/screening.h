@@ -18,6 +18,7 @@ class ScreeningReport {
   /// None for an observer who is not eligible.
   [[nodiscard]] std::optional<double> proposal() const;
   [[nodiscard]] Decision decision(Decision::By by, std::optional<double> level) const;
+  [[nodiscard]] std::string verdict() const;
   /// The curves, drawn in characters, and the proposal.
   [[nodiscard]] std::string text() const;
 

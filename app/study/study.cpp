@@ -7,7 +7,6 @@
 #include "app/session/refresh.h"
 #include "app/session/session.h"
 #include "app/study/changes.h"
-#include "app/study/screening.h"
 
 namespace limen {
 
@@ -33,6 +32,7 @@ Study::Study(const Protocol& protocol, const Rig& rig, Enrolment enrolment,
     resume(*identity);
   } else {
     schedule_.emplace(protocol_, seed_, std::vector<int>{});
+    level_.emplace(protocol_, *schedule_, enrolment_.level, std::nullopt);
   }
 }
 
@@ -60,58 +60,25 @@ void Study::resume(const Identity& identity) {
   }
   schedule_.emplace(protocol_, seed_, voided);
   for (const Attempt& attempt : attempts) schedule_->record(attempt);
-  decision_ = writer_->last_decision();
-}
-
-bool Study::next_session_is_screened() const {
-  const std::optional<int> next = schedule_->next_session();
-  return next && protocol_.session(*next).uses<ScreenedLevel>();
-}
-
-std::optional<double> Study::level() const {
-  if (enrolment_.level || !decision_) return enrolment_.level;
-  return decision_->level;
-}
-
-bool Study::ineligible() const { return next_session_is_screened() && decision_ && !level(); }
-
-void Study::screen_if_due() {
-  if (!next_session_is_screened() || enrolment_.level) return;
-  if (decision_) {
-    // A staircase session that was voided and done again reopens the screening, unless trials have
-    // been run at its level: a second level would split the observer's data.
-    bool used = false;
-    for (int session = 1; session <= std::ssize(protocol_.sessions); ++session) {
-      used = used ||
-             (protocol_.session(session).uses<ScreenedLevel>() && schedule_->answered(session) > 0);
-    }
-    if (!decision_->outdated || decision_->by == Decision::By::option || used) return;
-  }
-  const ScreeningReport report(protocol_, *schedule_);
-  experimenter_.tell(report.text());
-  const Decision decision = real() ? ask_for_decision(report, protocol_, experimenter_)
-                                   : report.decision(Decision::By::screening, report.proposal());
-  writer_.value().add_decision(decision);
-  decision_ = decision;
+  level_.emplace(protocol_, *schedule_, enrolment_.level, writer_->last_decision());
 }
 
 void Study::require_level() const {
   const std::string_view name = protocol_.kind->level_name;
-  if (ineligible()) {
+  if (level_->ineligible()) {
     throw InputError({path_.string()}, enrolment_.observer + " was found not eligible",
                      fmt::format("To go on all the same, give --{}", name));
   }
-  if (const double ceiling = protocol_.paradigm->ceiling(); level() > ceiling) {
+  if (const double ceiling = protocol_.paradigm->ceiling(); level_->value() > ceiling) {
     throw InputError(
         {rig_.source.name},
         fmt::format("this display can make a {} of {:.4g} at most, and {} runs at {:.4g}", name,
-                    ceiling, enrolment_.observer, *level()),
+                    ceiling, enrolment_.observer, *level_->value()),
         fmt::format("Use the earlier rig, or give a lower --{}", name));
   }
 }
 
 void Study::confirm_start(int session) {
-  const std::string_view name = protocol_.kind->level_name;
   std::string heading =
       fmt::format("{}, session {} of {}", enrolment_.observer, session, protocol_.sessions.size());
   if (last_run_ && enrolment_.kind != FileKind::simulated) heading += ", last run on " + *last_run_;
@@ -119,13 +86,7 @@ void Study::confirm_start(int session) {
     heading +=
         fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
   }
-  if (level() && (enrolment_.level || next_session_is_screened() || !protocol_.screening)) {
-    heading += fmt::format(", at {} {:.4g}", name, *level());
-    if (decision_ && decision_->level && decision_->level != level()) {
-      heading += fmt::format(" (it was {:.4g})", *decision_->level);
-    }
-  }
-  experimenter_.tell(heading + '.');
+  experimenter_.tell(heading + level_->note() + '.');
   if (!real()) return;
   if (!rig_.gamma_measured) {
     experimenter_.confirm({"--assumed-gamma",
@@ -151,15 +112,7 @@ void Study::begin_run(const Run& run) {
                       protocol_.paradigm->columns());
     }
     writer_->add_run(run);
-    const bool screened = next_session_is_screened();
-    // An override given early is stored again beside the proposal, once there is one.
-    const bool lacks_proposal = screened && decision_ && !decision_->curves;
-    if (level() && (!decision_ || decision_->level != level() || lacks_proposal)) {
-      decision_ =
-          screened ? ScreeningReport(protocol_, *schedule_).decision(Decision::By::option, level())
-                   : Decision{.by = Decision::By::option, .level = level()};
-      writer_->add_decision(*decision_);
-    }
+    level_->store_option(*writer_);
   });
   last_run_ = writer_->last_run().value().started;
   changes_.clear();
@@ -179,11 +132,17 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
           .background = protocol_.style.background,
           .ceiling = protocol_.paradigm->ceiling(),
           .refresh = rig_.refresh};
-  if (real() && !changes_.empty()) {
+  if (!changes_.empty()) run.changes = fmt::to_string(fmt::join(changes_, "; "));
+  if (real() && run.changes) {
     run.change_reason =
         experimenter_.ask({"--accept-change", "To accept, give the reason (Ctrl-C stops):"});
+    if (is_yes(*run.change_reason) || lower_case(*run.change_reason) == "n" ||
+        lower_case(*run.change_reason) == "no") {
+      throw Declined({"stopped"}, "the change needs a reason, not yes or no",
+                     "Give one in a few words");
+    }
   }
-  screen_if_due();
+  if (writer_) level_->screen_if_due(*writer_, experimenter_, real());
   require_level();
   confirm_start(*session);
   {
@@ -197,16 +156,16 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
     begin_run(run);
     // A simulation can be repeated, so it is spared a wait for the disk after each trial.
     const bool one_commit = enrolment_.kind == FileKind::simulated;
-    const Sitting sitting{*session, run.refresh,
-                          real(),   !one_commit,
-                          level(),  [this](const std::string& text) { experimenter_.tell(text); }};
+    const Sitting sitting{
+        *session,        run.refresh,
+        real(),          !one_commit,
+        level_->value(), [this](const std::string& text) { experimenter_.tell(text); }};
     const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
     one_commit ? writer_->together(sit) : sit();
   }
   if (!schedule_->next_place(*session)) {
-    decision_ = writer_->last_decision();
     try {
-      screen_if_due();
+      level_->screen_if_due(*writer_, experimenter_, real());
     } catch (const Declined&) {
       experimenter_.tell("The screening is undecided. The next run will ask again.");
     }

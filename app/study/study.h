@@ -9,6 +9,7 @@
 #include "app/devices/station.h"
 #include "app/store/writer.h"
 #include "app/study/experimenter.h"
+#include "app/study/level.h"
 #include "paradigms/schedule.h"
 
 namespace limen {
@@ -35,10 +36,7 @@ class Study {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Seed& seed() const { return seed_; }
   [[nodiscard]] const Schedule& schedule() const { return *schedule_; }
-  /// What the screening or an override has settled, if anything.
-  [[nodiscard]] const std::optional<Decision>& decision() const { return decision_; }
-  /// Whether the next session needs a level, and the observer was found to have none.
-  [[nodiscard]] bool ineligible() const;
+  [[nodiscard]] const ObserverLevel& level() const { return *level_; }
 
   /// Runs or resumes the next session, and gives its number. `open` is called only after every
   /// question has been answered, and its station is closed before any more are asked.
@@ -47,9 +45,6 @@ class Study {
  private:
   [[nodiscard]] bool real() const { return enrolment_.kind == FileKind::real; }
   void resume(const Identity& identity);
-  [[nodiscard]] bool next_session_is_screened() const;
-  void screen_if_due();
-  [[nodiscard]] std::optional<double> level() const;
   void require_level() const;
   void confirm_start(int session);
   void begin_run(const Run& run);
@@ -65,7 +60,7 @@ class Study {
   /// When the observer was last run. None for a new one.
   std::optional<std::string> last_run_;
   std::vector<std::string> changes_;
-  std::optional<Decision> decision_;
+  std::optional<ObserverLevel> level_;
 };
 
 }  // namespace limen

@@ -78,11 +78,24 @@ Design::Category read_category(const Setting& category) {
 
 Design::Fixation read_fixation(const Setting& setting, const Rig& rig, const Design& design) {
   setting.allow({"size", "line_width", "luminance", "cue", "response_cue"});
+  const Luminance background = design.style.background;
+  const auto arm = [&](std::string_view key) {
+    const Luminance gray = setting[key].word() == "light gray"
+                               ? rig.gamma.nearest(0.5 * (background + rig.gamma.white()))
+                               : read_gray(setting[key], rig.gamma);
+    if (constexpr double faintest = 0.1; std::abs(gray.value / background.value - 1) < faintest) {
+      setting[key].refuse(
+          fmt::format("{:.3g} cd/m2 would hardly show against {:.3g}", gray.value,
+                      background.value),
+          "Choose a luminance, or a background, so that they differ by 10% or more");
+    }
+    return gray;
+  };
   const Design::Fixation fixation{.size = positive(read_degrees, setting["size"]),
                                   .line_width = positive(read_degrees, setting["line_width"]),
-                                  .luminance = read_gray(setting["luminance"], rig.gamma),
-                                  .cue = read_gray(setting["cue"], rig.gamma),
-                                  .response_cue = read_gray(setting["response_cue"], rig.gamma)};
+                                  .luminance = arm("luminance"),
+                                  .cue = arm("cue"),
+                                  .response_cue = arm("response_cue")};
   if (0.5 * fixation.size >= design.eccentricity) {
     setting["size"].refuse("the cross would cover the patches", "Make it smaller");
   }

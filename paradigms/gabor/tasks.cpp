@@ -61,6 +61,8 @@ class CategoryTask : public Task {
       const auto own = scenes.find(length.name);
       trial.epochs.push_back(
           {length.name, length.frames, own != scenes.end() ? own->second : trial.afterwards});
+      trial.epochs.back().critical =
+          length.name == "cue" || length.name == "gap" || length.name == "stimulus";
       if (length.name == "stimulus") {
         trial.values["stimulus_ms"] = 1000 * length.frames.value().value / trial.refresh.value;
       }
@@ -133,7 +135,7 @@ class AttentionTask : public CategoryTask {
     const std::vector<std::size_t> targets = spread_evenly(positions, trials, random);
     std::vector<Values> conditions;
     for (const Factor::Condition& cue : design().cues.conditions) {
-      const std::size_t count = trials / design().cues.total_weight() * std::size_t(cue.weight);
+      const std::size_t count = design().cues.share(cue, trials);
       // How far round the ring an invalid cue points: the same for each full turn of targets.
       const std::vector<std::size_t> misses = spread_evenly(steps, count / places + 1, random);
       for (std::size_t index = 0; index < count; ++index) {

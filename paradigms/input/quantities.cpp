@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
 namespace limen {
 
 double read_quantity(const Setting& setting, std::initializer_list<Unit> units) {
-  const std::string text = trimmed(setting.text());
+  const std::string text =
+      trimmed(boost::algorithm::replace_all_copy(setting.text(), "\u00A0", " "));
   const char* start = text.data() + (text.starts_with('+') ? 1 : 0);
   double ignored = 0;
   const char* stop = std::from_chars(start, text.data() + text.size(), ignored).ptr;

@@ -21,8 +21,8 @@ InputError too_deep(const Location& where) {
           "Look for unclosed brackets, or an alias that contains itself"};
 }
 
-// yaml-cpp reports a tab as some other fault, further on, or not at all.
-void refuse_tabs(const Source& source) {
+// yaml-cpp reports each of these as some other fault, further on, or not at all.
+void refuse_odd_spacing(const Source& source) {
   std::istringstream lines(source.text);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
@@ -30,6 +30,15 @@ void refuse_tabs(const Source& source) {
     if (first != std::string::npos && line[first] != '#' && line.find('\t') < first) {
       throw InputError({source.name, number}, "the line is indented with a tab",
                        "Indent with spaces");
+    }
+    if (line.find(":\u00A0") != std::string::npos ||
+        (first != std::string::npos && line.find("\u00A0") == first)) {
+      throw InputError({source.name, number}, "a no-break space stands for a plain one",
+                       "Type the spaces again");
+    }
+    if (first != std::string::npos && line.find('\r') < line.find_last_not_of('\r')) {
+      throw InputError({source.name, number}, "lines end in a bare carriage return",
+                       "Save the file with Unix or Windows line endings");
     }
   }
 }
@@ -108,7 +117,7 @@ class Setting::Builder {
 Source read_yaml_source(const std::filesystem::path& path) { return read_source(path, 1); }
 
 Setting Setting::parse(const Source& source) {
-  refuse_tabs(source);
+  refuse_odd_spacing(source);
   const YAML::Node document = load(source);
   Setting root;
   root.where_ = {source.name, document.Mark().line + 1};

@@ -55,6 +55,13 @@ class Parser {
   csv_parser parser_{};
 };
 
+/// "Subj idx" and "subj_idx" name the same column.
+std::string plain_name(std::string_view name) {
+  std::string plain = lower_case(trimmed(name));
+  std::ranges::replace(plain, ' ', '_');
+  return plain;
+}
+
 bool is_blank(const std::string& cell) {
   return cell.find_first_not_of(" \t") == std::string::npos;
 }
@@ -98,8 +105,8 @@ Table::Table(Source source, const std::vector<Columns>& layouts) : source_(std::
 }
 
 std::optional<std::size_t> Table::find(std::string_view name) const {
-  const auto matches = [wanted = lower_case(name)](const std::string& cell) {
-    return lower_case(trimmed(cell)) == wanted;
+  const auto matches = [wanted = plain_name(name)](const std::string& cell) {
+    return plain_name(cell) == wanted;
   };
   const auto found = std::ranges::find_if(header_, matches);
   if (found == header_.end()) return std::nullopt;

@@ -46,6 +46,7 @@ class Table {
   Table(Source source, const std::vector<Columns>& layouts);
   static Table read(const std::filesystem::path& path, const std::vector<Columns>& layouts);
 
+  [[nodiscard]] const std::string& name() const { return source_.name; }
   /// Which of the layouts the header has.
   [[nodiscard]] std::size_t layout() const { return layout_; }
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;

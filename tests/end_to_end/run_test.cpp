@@ -60,7 +60,8 @@ TEST_F(AtTheKeyboard, AKilledRunResumesWithEachTrialOnceAndAsInAnUnbrokenRun) {
     type_until(run, {"space", "z"});
     EXPECT_THAT(run.wait().out, HasSubstr("has finished 1 of 4 sessions"));
   }
-  EXPECT_EQ(cell(file, "SELECT group_concat(slot) FROM attempts"), "1,2,3,4,5,6,7,8,9,10,11,12");
+  EXPECT_EQ(cell(file, "SELECT group_concat(slot) FROM attempts NOT INDEXED"),
+            "1,2,3,4,5,6,7,8,9,10,11,12");
   EXPECT_EQ(cell(file, "SELECT group_concat(DISTINCT clock) FROM keys"), "event");
   const char* plans = "SELECT group_concat(plan) FROM presentations";
   EXPECT_EQ(cell(file, plans), cell(home.folder / "unbroken/short/S01.pilot.sqlite", plans));
@@ -91,8 +92,9 @@ class AtAMonitor : public AtTheKeyboard {
                                            "delay: 20"));
     return home.start({"run", protocol, "--observer", "S01", "--new", "--yes"});
   }
-  void set_refresh(const char* hertz) {
-    home.environment.insert({{"LD_PRELOAD", LIMEN_RETRACE}, {"RETRACE_HZ", hertz}});
+  void set_refresh(const char* hertz, const char* driver = "blocking") {
+    home.environment.insert(
+        {{"LD_PRELOAD", LIMEN_RETRACE}, {"RETRACE_HZ", hertz}, {"RETRACE_DRIVER", driver}});
   }
 };
 
@@ -105,6 +107,31 @@ TEST_F(AtAMonitor, ARealObserverIsRunAtTheMeasuredRate) {
   const std::string file = home.data("short/S01.sqlite");
   EXPECT_NEAR(std::stod(cell(file, "SELECT refresh_hz FROM runs")), 50, 0.25);
   EXPECT_EQ(cell(file, "SELECT count(timing_ok) FROM trials WHERE kind = 'real'"), "12");
+}
+
+TEST_F(AtAMonitor, ADriverThatQueuesFramesIsAskedWhenEachAppeared) {
+  set_refresh("50", "oml");
+  Process run = start_real_run();
+  type_until(run, {"space", "z"});
+  ASSERT_EQ(run.wait().status, 0);
+  const std::string file = home.data("short/S01.sqlite");
+  EXPECT_EQ(cell(file, "SELECT flip_method FROM runs"), "GLX_OML_sync_control");
+  EXPECT_EQ(cell(file, "SELECT max(CAST(round(time * 1e6) AS INTEGER) % 20000) FROM flips"), "0");
+}
+
+TEST_F(AtAMonitor, ADriverThatQueuesFramesAndCannotBeAskedIsRefused) {
+  set_refresh("50", "queueing");
+  EXPECT_THAT(start_real_run().wait().err, HasSubstr("queues frames"));
+}
+
+TEST_F(AtAMonitor, APilotKeepsItsDurationsOnASlowerDesktop) {
+  set_refresh("60");
+  home.folder.write("short.yaml", edited(short_study(), "fixation: 20 ms", "fixation: 1000 ms"));
+  const std::string file = home.data("short/S01.pilot.sqlite");
+  Process run = home.start({"run", protocol, "--observer", "S01", "--pilot"});
+  type_until(run, {"space", "z"}, [&] { return trials_in(file) >= 3; });
+  // Frame for frame it would take 1.67 s.
+  EXPECT_NEAR(std::stod(cell(file, "SELECT min(time) FROM flips WHERE frame = 100")), 1, 0.1);
 }
 
 TEST_F(AtAMonitor, ARealObserverIsRefusedAtAnotherRate) {

@@ -86,6 +86,9 @@ TEST(Protocol, NamesTheFileLineAndRemedyOfEachFault) {
            {"0.8 cycles/deg", "17 cycles/deg", "finer than the pixels"},
            {"drift: 6 Hz", "drift: 50 Hz", "Stay below 50 Hz"},
            {"60 cd/m2", "130 cd/m2", "from 0 to 120 cd/m2"},
+           {"-6.5, to: 0, count: 51", "0.01, to: 1, count: 51", "wholly outside the levels"},
+           {"cue: light gray", "cue: 52%", "would hardly show"},
+           {"may_round: [stimulus]", "messages: {rest: '{second} s'}", "It can hold {seconds}"},
            {"[5, 8]", "[5, 5]", "listed twice"},
            {"[5, 8]", "[5, escape]", "Escape pauses"},
            {"trials: 144", "trials: 100", "such as 96 or 102"},
@@ -132,6 +135,7 @@ TEST(Protocol, ReadsEachScaleOfLevelsAsTheSameContrast) {
   for (const auto& [scale, level] :
        {std::pair{"log10", -1.0}, {"dB", -20}, {"ln", -2.302585093}, {"linear", 0.1}}) {
     std::string text = edited(short_study(), "levels_are: ln", std::string("levels_are: ") + scale);
+    text = edited(text, "from: -5, to: 0, count: 11", "from: -30, to: 1, count: 11");
     text = edited(text, "from: -5, to: 0, count: 21", "from: 0, to: 0.5, count: 3");
     text = edited(text, "from: 0, to: 0.5", fmt::format("from: {}, to: {}", level, level + 0.3));
     EXPECT_NEAR(protocol_from(text).staircases.at("contrast").scale->value_of(level), 0.1, 1e-9);

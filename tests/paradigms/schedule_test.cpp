@@ -61,6 +61,18 @@ TEST(Schedule, DrawsAfreshForAnotherSeedObserverTakeOrAttempt) {
   EXPECT_NE(orientation({1, "7"}, {.attempt = 2}), first);
 }
 
+// Resuming shuffles the block again, so an upgrade of limen or Boost must not alter the order.
+TEST(Schedule, KeepsTheOrderThatStoredFilesHave) {
+  const Protocol protocol = protocol_from(short_study());
+  Schedule schedule(protocol, {1, "S01"}, {});
+  std::string order;
+  for (int slot = 1; slot <= 12; ++slot) {
+    const Values values = schedule.plan({.slot = slot}, {100}, {}).values;
+    order += text_of(values.at("cue")).front() + text_of(values.at("target"));
+  }
+  EXPECT_EQ(order, "n4v1v1v3v2v2i2v4v4v3i3n1");
+}
+
 TEST(Schedule, PutsAnAmbiguousTrialAtTheEndOfItsStretch) {
   const Protocol protocol =
       protocol_from(short_study() + "rest: {every: 3 trials, at_least: 1 s}\n");

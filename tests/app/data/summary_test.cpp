@@ -31,6 +31,13 @@ TEST(Summary, WeightsObserversEqually) {
   EXPECT_THAT(summary.notes, Contains(HasSubstr("Left out 1 trial whose")));
 }
 
+TEST(Summary, RefusesResponsesCodedUnlikeTheStimuli) {
+  Folder folder;
+  const std::string file = folder.write("a.csv", "Subj_idx,Stimulus,Response\n1,1,0\n1,2,1\n");
+  EXPECT_THAT(refusal([&] { summary_of(file); }),
+              HasSubstr("Stimulus is coded 1, 2 but Response 0, 1"));
+}
+
 TEST(Summary, UsesTestBlocksAndNeverPoolsContrasts) {
   Lab lab;
   for (const std::optional<double> level : {std::optional<double>{}, {}, {0.2}, {0.3}}) {
@@ -46,6 +53,23 @@ TEST(Summary, UsesTestBlocksAndNeverPoolsContrasts) {
   EXPECT_THAT(summary.notes, Contains(HasSubstr("6 trials of S01 at contrast 0.3")));
   EXPECT_EQ(summary_of(lab.file(), {.contrast = 0.3}).observers.at(0).contrast, 0.3);
   EXPECT_EQ(summary_of(lab.file(), {.block = "staircase"}).conditions.at(0).trials, 16);
+}
+
+TEST(Summary, SaysThatTheStimulusChanged) {
+  Lab lab;
+  lab.run();
+  lab.options["--accept-change"] = "too hard";
+  lab.protocol = edited(lab.protocol, "80 ms", "500 ms");
+  lab.run();
+  EXPECT_THAT(
+      summary_of(lab.file()).notes,
+      Contains(HasSubstr("session 2: protocol timing.attention.stimulus: 80 ms -> 500 ms")));
+  lab.enrolment.observer = "S02";
+  lab.protocol = short_study();
+  lab.run();
+  EXPECT_THAT(
+      summary_of(lab.folder.path()).notes,
+      Contains(HasSubstr("from S01 to S02: protocol timing.attention.stimulus: 500 ms -> 80 ms")));
 }
 
 TEST(Summary, TakesOnlyTheRealFilesOfAMixedFolder) {

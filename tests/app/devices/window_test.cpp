@@ -116,6 +116,34 @@ TEST_F(OnScreen, AKeyGoesByItsPositionInEveryLayout) {
   }
 }
 
+TEST_F(OnScreen, ADeadKeyAndTheKeyAfterItKeepTheirTimes) {
+  setenv("LC_ALL", "C.UTF-8", 1);
+  screen.client({"xdotool", "key", "shift"});
+  screen.client({"setxkbmap", "de"});
+  limen::Window window(rig, limen::Window::Mode::preview);
+  screen.client({"xdotool", "key", "21", "18"});
+  for (const char* name : {"equals", "equals", "9", "9"}) {
+    const InputEvent event = next_key(window);
+    EXPECT_EQ(name_of(event.key), name);
+    EXPECT_TRUE(event.stamped_at_source);
+  }
+}
+
+TEST_F(OnScreen, ResizingEndsARealRunButOnlyRescalesAPreview) {
+  for (const auto mode : {limen::Window::Mode::exact, limen::Window::Mode::preview}) {
+    limen::Window window(rig, mode);
+    screen.client({"xdotool", "search", "--name", "^limen$", "windowsize", "640", "960"});
+    bool reported = false;
+    wait_until([&] {
+      const std::optional<InputEvent> event = window.poll();
+      reported = reported || (event && event->kind == InputEvent::Kind::display_changed);
+      return window.geometry().columns == 640;
+    });
+    EXPECT_EQ(reported, mode == limen::Window::Mode::exact);
+    EXPECT_EQ(window.geometry().height.value, 60);
+  }
+}
+
 TEST_F(OnScreen, AHeldKeyRepeatsWithoutGoingDownAgain) {
   limen::Window window(rig, limen::Window::Mode::preview);
   screen.client({"xdotool", "keydown", "a"});

@@ -38,7 +38,7 @@ TEST(Session, KeepsSevenTrialsAfterEscapeInTheEighth) {
   lab.observer = attentive;
   lab.run();
   EXPECT_THAT(lab.terminal, HasSubstr("resuming at trial 8 of 12"));
-  EXPECT_EQ(lab.query("SELECT group_concat(slot) FROM attempts WHERE trial"),
+  EXPECT_EQ(lab.query("SELECT group_concat(slot) FROM attempts NOT INDEXED WHERE trial"),
             "1,2,3,4,5,6,7,8,9,10,11,12");
 }
 
@@ -58,17 +58,26 @@ TEST(Session, HasEachTrialOnDiskBeforeTheNextAndResumesACrashExactly) {
   EXPECT_EQ(lab.query(rows), unbroken.query(rows));
 }
 
-TEST(Session, PausesOnLostFocusAndOffersTheTrialAgainAtTheSameLevel) {
+TEST(Session, PausesOnLostFocusAndOffersTheTrialAgainOnceItsTargetCannotBeKnown) {
   Lab lab;
   lab.observer = but_in_trial(3, [](FakeStation& station, const Trial&) {
     station.send(InputEvent::Kind::focus_lost, -50);
   });
   lab.run();
   EXPECT_EQ(lab.query(events), "paused focus lost, resumed, completed");
-  EXPECT_EQ(lab.query("SELECT group_concat(status) || ' ' || count(DISTINCT staircase_level) FROM "
-                      "attempts WHERE slot = 3"),
-            "interrupted,answered 1");
+  EXPECT_EQ(lab.query("SELECT group_concat(slot) FROM attempts NOT INDEXED"),
+            "1,2,3,4,5,6,7,8,9,10,11,12,3");
   EXPECT_EQ(lab.query("SELECT count(DISTINCT attempt_id) FROM staircase_states"), "12");
+}
+
+TEST(Session, EndsWhenTheDisplayChanges) {
+  Lab lab;
+  lab.observer = but_in_trial(3, [](FakeStation& station, const Trial&) {
+    station.send(InputEvent::Kind::display_changed, -50);
+  });
+  lab.run();
+  EXPECT_EQ(lab.query(events), "aborted display changed");
+  EXPECT_EQ(lab.query("SELECT count(*) FROM trials"), "2");
 }
 
 TEST(Session, LogsTwoKeysAtOnceAndGoesOnWithTheStaircaseUnchanged) {

@@ -17,7 +17,7 @@ constexpr Key right{79};
 /// Each epoch has a background of its own: 1, 2, 3, then 4, or 5 after an error.
 Trial trial_of(int stimulus_frames = 10) {
   return {.epochs = {{"fixation", Frames{20}, {{1}}},
-                     {"stimulus", Frames{stimulus_frames}, {{2}}},
+                     {"stimulus", Frames{stimulus_frames}, {{2}}, std::nullopt, true},
                      {"response", std::nullopt, {{3}}},
                      {"feedback", Frames{5}, {{4}}, Scene{{5}}}},
           .answers = {{left, false}, {right, true}},
@@ -46,6 +46,15 @@ TEST(TrialLoop, GivesEveryStimulusItsFramesAndBlamesADropOnItsOwnTrial) {
     EXPECT_EQ(outcome.flips.size(), station.shown.size());
     EXPECT_EQ(outcome.dropped.value, trial == 2 ? 1 : 0);
     EXPECT_EQ(outcome.on_time, trial != 2);
+  }
+}
+
+TEST(TrialLoop, JudgesTimingOnExactlyTheFramesOfCriticalEpochs) {
+  for (int late = 1; late < 40; ++late) {
+    FakeStation station(answer_rightly);
+    station.interval_ms = [=](int flip) { return flip == late ? 20 : 10; };
+    // Flips 21 to 30 end the stimulus's ten frames.
+    EXPECT_EQ(present(station).on_time, late <= 20 || late > 30) << late;
   }
 }
 

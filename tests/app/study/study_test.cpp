@@ -22,7 +22,7 @@ TEST(Study, ConfirmsANewObserverAndWritesNothingUntilThen) {
   Lab lab;
   lab.options.clear();
   EXPECT_THAT(refusal_of(lab), HasSubstr("pass --new"));
-  EXPECT_THAT(refusal_of(lab, "yes\nno\n"), HasSubstr("Nothing was changed"));
+  EXPECT_THAT(refusal_of(lab, "yes\nno\n"), HasSubstr("the answer was not yes"));
   EXPECT_TRUE(is_empty(lab.folder.path()));
   EXPECT_EQ(lab.run("y\nYES\n"), 1);
   EXPECT_THAT(lab.terminal, HasSubstr("Data: " + lab.file().string()));
@@ -39,6 +39,13 @@ TEST(Study, RefusesAnIdThatIsUnsafeOrDiffersOnlyInCase) {
     lab.enrolment.observer = id;
     EXPECT_THAT(refusal_of(lab), HasSubstr("not a safe file name"));
   }
+}
+
+TEST(Study, DoesNotStartAnObserverAgainWhenGivenTheirOwnFolder) {
+  Lab lab;
+  lab.run();
+  lab.enrolment.data /= "short";
+  EXPECT_THAT(refusal_of(lab), HasSubstr("Give the folder above"));
 }
 
 TEST(Study, RunsOnAnAssumedGammaOnlyWhenAskedAndMarksTheTrials) {
@@ -123,9 +130,9 @@ TEST(Study, HoldsTheScreeningsProposalForAllLaterSessions) {
   lab.run();
   lab.run();
   EXPECT_THAT(lab.terminal,
-              AllOf(HasSubstr("Proposed: contrast"), HasSubstr("The next run will ask again")));
+              AllOf(testing::Not(HasSubstr("Proposed")), HasSubstr("The next run will ask again")));
   EXPECT_THAT(refusal_of(lab), HasSubstr("pass --accept-screening"));
-  lab.run("yes\n");
+  lab.run("yes\nyes\n");
   lab.run();
   EXPECT_EQ(lab.query(test_contrasts), lab.query("SELECT group_concat(proposal) FROM decisions"));
 }
@@ -134,7 +141,7 @@ TEST(Study, StoresAnOverrideBesideTheProposal) {
   Lab lab;
   lab.options.erase("--accept-screening");
   lab.run();
-  lab.run("35\n0.123\n");
+  lab.run("yes\n35\n0.123\n");
   EXPECT_THAT(lab.terminal, HasSubstr("A contrast is a number above 0 and up to 1"));
   lab.run();
   lab.run();
@@ -154,6 +161,20 @@ TEST(Study, StopsAnIneligibleObserverUnlessGivenAContrastWhichThenHolds) {
   lab.enrolment.level.reset();
   lab.run();
   EXPECT_EQ(lab.query(test_contrasts), "0.25");
+}
+
+TEST(Study, ShowsTheScreeningThatAnEarlyOverrideSetsAside) {
+  Lab lab;
+  lab.enrolment.level = 0.9;
+  lab.run();
+  EXPECT_THAT(lab.terminal, HasSubstr("Screened sessions, which this is not, run at contrast 0.9"));
+  lab.enrolment.level.reset();
+  lab.run();
+  EXPECT_THAT(lab.terminal,
+              AllOf(HasSubstr("Proposed: contrast"), HasSubstr("overridden this with 0.9")));
+  lab.run();
+  EXPECT_EQ(lab.query(test_contrasts), "0.9");
+  EXPECT_EQ(lab.query("SELECT count(*) || ' ' || count(proposal) FROM decisions"), "2 1");
 }
 
 TEST(Study, OffersAVoidedSessionAgainWithFreshDrawsAndAFreshStaircase) {

@@ -19,6 +19,8 @@ TEST(Setting, RefusesWhatYamlWouldLetPass) {
               HasSubstr("a.yaml:3: a: this key is repeated from line 1"));
   EXPECT_THAT(refusal_of("a:\n\tb: 2\n"), HasSubstr("a.yaml:2: the line is indented with a tab"));
   EXPECT_THAT(refusal_of("a: 1\n---\nb: 2\n"), HasSubstr("a.yaml:3: a second document"));
+  EXPECT_THAT(refusal_of("a: 1\nb:\u00A02\n"), HasSubstr("a.yaml:2: a no-break space"));
+  EXPECT_THAT(refusal_of("# a\rb: 2\r"), HasSubstr("carriage return"));
   EXPECT_THAT(refusal_of("# nothing\n"), HasSubstr("there are no settings"));
   EXPECT_THAT(refusal_of("a: [1, 2\nb: 3\n"), HasSubstr("not valid YAML"));
 }
