@@ -30,8 +30,8 @@ function(limen_tests name)
   target_link_libraries(${name} PRIVATE limen_test_support)
   # Tests spend their time in the libraries, so this only shortens the build.
   target_compile_options(${name} PRIVATE -O0)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "-AtAMonitor.*")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "AtAMonitor.*"
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "-*AtAMonitor.*")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "*AtAMonitor.*"
                        PROPERTIES RUN_SERIAL TRUE)
 endfunction()
 

@@ -98,7 +98,10 @@ class AtAMonitor : public AtTheKeyboard {
   }
 };
 
-TEST_F(AtAMonitor, ARealObserverIsRunAtTheMeasuredRate) {
+/// Their flips are stamped on waking, which only a quiet computer does punctually enough.
+using LongAtAMonitor = AtAMonitor;
+
+TEST_F(LongAtAMonitor, ARealObserverIsRunAtTheMeasuredRate) {
   set_refresh("50");
   Process run = start_real_run();
   type_until(run, {"space", "z"});
@@ -119,7 +122,7 @@ TEST_F(AtAMonitor, ADriverThatQueuesFramesIsAskedWhenEachAppeared) {
   EXPECT_EQ(cell(file, "SELECT max(CAST(round(time * 1e6) AS INTEGER) % 20000) FROM flips"), "0");
 }
 
-TEST_F(AtAMonitor, ADriverThatQueuesFramesAndCannotBeAskedIsRefused) {
+TEST_F(LongAtAMonitor, ADriverThatQueuesFramesAndCannotBeAskedIsRefused) {
   set_refresh("50", "queueing");
   EXPECT_THAT(start_real_run().wait().err, HasSubstr("queues frames"));
 }
@@ -135,7 +138,7 @@ TEST_F(AtAMonitor, APilotKeepsItsDurationsOnASlowerDesktop) {
 }
 
 TEST_F(AtAMonitor, ARealObserverIsRefusedAtAnotherRate) {
-  set_refresh("40");
+  set_refresh("40", "oml");
   const Finished finished = start_real_run().wait();
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, ContainsRegex("says 50 Hz, but the display .* (40|39\\.9)"));

@@ -29,6 +29,12 @@ TEST(Refresh, RefusesAnotherRateAndNamesBoth) {
                   AllOf(HasSubstr("says 100 Hz"), HasSubstr("runs at 60 Hz"))));
 }
 
+TEST(Refresh, RefusesADriverThatTakesFramesAheadOfTheDisplay) {
+  // Each try has 151 flips.
+  EXPECT_THAT(verifying([](int flip) { return flip % 151 < 3 ? 0.3 : 10; }),
+              ThrowsMessage<std::runtime_error>(HasSubstr("queues frames")));
+}
+
 TEST(Refresh, RefusesFlipsThatAreNotLocked) {
   const auto unlocked = ThrowsMessage<std::runtime_error>(HasSubstr("not locked"));
   EXPECT_THAT(verifying([](int) { return 0.4; }), unlocked);
