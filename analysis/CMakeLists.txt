@@ -1,10 +1,26 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)
 
-add_library(limen_analysis
-  category/boundary_model.cpp category/lapses.cpp
+set(kernels
+  category/bayes_rule.cpp category/bayes_table.cpp category/boundary_rule.cpp
+  category/likelihood.cpp staircase/dot_product.cpp)
+add_library(limen_analysis ${kernels}
+  category/fit.cpp category/model.cpp category/posterior.cpp category/prediction.cpp
+  category/prior.cpp category/trials.cpp
+  inference/bootstrap.cpp inference/chain.cpp inference/diagnostics.cpp inference/fit.cpp
+  inference/loo.cpp inference/mode.cpp inference/regions.cpp inference/sampler.cpp
+  inference/starts.cpp
   psychometric/function.cpp
-  staircase/dot_product.cpp staircase/grid.cpp staircase/quest_plus.cpp staircase/screening.cpp
-  statistics/mean.cpp)
+  staircase/grid.cpp staircase/quest_plus.cpp staircase/screening.cpp
+  statistics/group.cpp statistics/mean.cpp)
 add_library(limen::analysis ALIAS limen_analysis)
 target_include_directories(limen_analysis PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(limen_analysis PRIVATE hwy::hwy)
+target_link_libraries(limen_analysis
+  PRIVATE Boost::headers Eigen3::Eigen hwy::hwy PkgConfig::nlopt TBB::tbb)
+# The kernels need vectors of a known size, and gain nothing from the other two targets.
+target_compile_definitions(limen_analysis PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_SSSE3|HWY_AVX3_DL)")
+# Unoptimised, a fit takes minutes.
+target_compile_options(limen_analysis PRIVATE $<$<CONFIG:Debug>:-O1>)

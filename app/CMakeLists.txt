@@ -1,23 +1,28 @@
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(TBB REQUIRED)
 find_package(X11 REQUIRED)
 pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(limen_app
   commands/amend.cpp commands/check.cpp commands/command_line.cpp commands/export.cpp
-  commands/output.cpp commands/replay.cpp commands/run.cpp commands/setup.cpp
-  commands/simulate.cpp commands/summary.cpp
-  data/files.cpp data/responses.cpp data/summary.cpp
+  commands/fit.cpp commands/fit_report.cpp commands/fitting.cpp commands/output.cpp
+  commands/predict.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
+  commands/setup.cpp commands/simulate.cpp commands/summary.cpp
+  data/category_data.cpp data/csv.cpp data/files.cpp data/responses.cpp data/selection.cpp
+  data/summary.cpp data/trial_reader.cpp
+  fitting/batch.cpp fitting/draws.cpp fitting/kept.cpp fitting/recovery.cpp
   devices/model_station.cpp devices/platform.cpp devices/window.cpp devices/window_station.cpp
   session/refresh.cpp session/screens.cpp session/session.cpp session/trial_loop.cpp
-  store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp store/writer.cpp
+  store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
+  store/write_file.cpp store/writer.cpp
   study/changes.cpp study/experimenter.cpp study/level.cpp study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)
 target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limen_app
   PUBLIC limen::paradigms nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers SQLite::SQLite3 X11::X11 PkgConfig::sdl2 PkgConfig::stb)
+  PRIVATE Boost::headers SQLite::SQLite3 TBB::tbb X11::X11 PkgConfig::sdl2 PkgConfig::stb)
 limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
 
 add_executable(limen main.cpp)

@@ -5,7 +5,8 @@ add_library(limen_paradigms
   input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp input/text.cpp
   blocks.cpp key.cpp page.cpp protocol.cpp random.cpp rig.cpp schedule.cpp staircase.cpp
   timeline.cpp trial.cpp
-  gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp gabor/tasks.cpp)
+  gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp
+  gabor/parameters.cpp gabor/recovery.cpp gabor/tasks.cpp)
 add_library(limen::paradigms ALIAS limen_paradigms)
 target_link_libraries(limen_paradigms
   PUBLIC limen::stimuli limen::analysis fmt::fmt

@@ -52,6 +52,13 @@ class Task {
   virtual void compose(Trial& trial, double level, Random& random) const = 0;
 };
 
+/// What a model expects in one condition.
+struct Prediction {
+  /// The condition, then its measures, by name.
+  std::vector<std::pair<std::string, Value>> columns;
+  std::vector<double> answer_chances;
+};
+
 /// Stands in for a person.
 class ModelObserver {
  public:
@@ -63,6 +70,8 @@ class ModelObserver {
   /// The chance of each of the trial's answers.
   [[nodiscard]] virtual std::vector<double> answer_chances(
       const Trial& trial, std::optional<std::size_t> previous_answer) const = 0;
+  /// For each condition of the task.
+  [[nodiscard]] virtual std::vector<Prediction> predict(const Task& task, double level) const = 0;
 };
 
 /// What is particular to one family of experiments. The schedule, the trial loop and the store know

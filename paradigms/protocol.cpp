@@ -100,6 +100,15 @@ int Session::trials() const {
   return total;
 }
 
+const Block& Protocol::main_block() const {
+  for (const Session& each : sessions) {
+    if (const auto test = std::ranges::find(each.blocks, test_block, &Block::name);
+        test != each.blocks.end())
+      return *test;
+  }
+  return sessions.back().blocks.back();
+}
+
 Source find_protocol(const std::string& path_or_name) {
   const std::filesystem::path path = path_or_name;
   Names shipped;

@@ -37,6 +37,8 @@ struct StaircaseLevel {
 using Level = std::variant<FixedLevel, ScreenedLevel, StaircaseLevel>;
 
 inline constexpr std::string_view practice_block = "practice";
+/// The blocks that analyses use by default.
+inline constexpr std::string_view test_block = "test";
 
 struct Block {
   std::string name;
@@ -90,6 +92,8 @@ struct Protocol {
   [[nodiscard]] const Block& block(const Place& place) const {
     return session(place.session).blocks.at(place.block - 1);
   }
+  /// The first test block, or with none the last block of all.
+  [[nodiscard]] const Block& main_block() const;
 };
 
 /// A YAML file, or the name of a shipped protocol.

@@ -7,10 +7,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 limen_packages=(
   g++ cmake ninja-build pkg-config libboost-dev libcli11-dev libcsv-dev libepoxy-dev libfmt-dev
   libfreetype-dev libhwy-dev librandom123-dev libsdl2-dev libsqlite3-dev libstb-dev libx11-dev
-  libyaml-cpp-dev nlohmann-json3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0
+  libeigen3-dev libnlopt-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev
+  libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0
 )
 test_packages=(
-  libbenchmark-dev libeigen3-dev libgmock-dev libgtest-dev librapidcheck-dev libxrandr-dev
+  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev libxrandr-dev
   x11-xkb-utils xauth xdotool xvfb
 )
 

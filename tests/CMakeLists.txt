@@ -1,5 +1,6 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(X11 REQUIRED)
@@ -14,7 +15,7 @@ target_link_libraries(limen_retrace PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(limen_test_support
   support/fake_station.cpp support/files.cpp support/gabor_fit.cpp support/lab.cpp
-  support/process.cpp)
+  support/observers.cpp support/process.cpp)
 target_link_libraries(limen_test_support
   PUBLIC limen::app GTest::gmock_main rapidcheck
   PRIVATE Eigen3::Eigen)
@@ -40,6 +41,7 @@ foreach(folder stimuli analysis paradigms app end_to_end)
   list(FILTER sources EXCLUDE REGEX "window_test")
   limen_tests(${folder}_tests ${sources})
 endforeach()
+target_link_libraries(analysis_tests PRIVATE Boost::headers Eigen3::Eigen hwy::hwy)
 target_link_libraries(end_to_end_tests PRIVATE PkgConfig::stb)
 
 # It replaces operator new, so it is a program of its own.

@@ -16,9 +16,11 @@ std::optional<double> Mean::value() const {
   return mean_;
 }
 
+double Mean::sd() const { return count_ < 2 ? 0 : std::sqrt(sum_of_squares_ / (count_ - 1)); }
+
 std::optional<double> Mean::standard_error() const {
   if (count_ < 2) return std::nullopt;
-  return std::sqrt(sum_of_squares_ / (count_ - 1) / count_);
+  return sd() / std::sqrt(count_);
 }
 
 }  // namespace limen

@@ -12,6 +12,8 @@ class Mean {
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] std::optional<double> value() const;
+  /// 0 with fewer than two values.
+  [[nodiscard]] double sd() const;
   /// Needs two values.
   [[nodiscard]] std::optional<double> standard_error() const;
 

@@ -52,6 +52,57 @@ void add_observer_options(CLI::App& verb, ObserverOptions& options) {
   verb.add_flag("--force", options.force, "Replace a pilot or simulated file, and start over");
 }
 
+void add_model_options(CLI::App& verb, ModelOptions& options) {
+  verb.add_option("--model", options.model, "fixed, linear, quadratic, bayes or free")
+      ->required()
+      ->type_name("NAME");
+  verb.add_option("--params", options.parameters, "A YAML or JSON mapping, inline or in a file")
+      ->type_name("PARAMS");
+}
+
+/// A list takes commas or repeats, and never swallows the arguments after it.
+template <class Element>
+CLI::Option* add_list(CLI::App& verb, const char* option, std::vector<Element>& list,
+                      const char* form, const char* about) {
+  return verb.add_option(option, list, about)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name(form);
+}
+
+void add_data_options(CLI::App& verb, DataOptions& options) {
+  verb.add_option("DATA", options.data, "Observer files, folders of them, or one CSV file")
+      ->required();
+  verb.add_option("--block", options.block, "Which blocks to use (default: test)")
+      ->type_name("NAME");
+  verb.add_option("--contrast", options.contrast, "Use only trials at this contrast")
+      ->type_name("X");
+  add_list(verb, "--where", options.where, "COLUMN=VALUE", "Use only these rows");
+  add_list(verb, "--columns", options.columns, "ROLE=NAME",
+           "A CSV's names for observer, condition, orientation, category, choice, confidence, rt");
+}
+
+void add_fitting_options(CLI::App& verb, FittingOptions& options) {
+  add_list(verb, "--model", options.models, "A,B",
+           "Of fixed, linear, quadratic, bayes and free (default: all that apply)");
+  verb.add_option("--responses", options.responses,
+                  "confidence (the default, where there is any) or choice")
+      ->type_name("KIND");
+  verb.add_option("--priors", options.priors,
+                  "Ranges in place of the paper's, such as '{psi: [0, 20]}'")
+      ->type_name("PARAMS");
+  verb.add_option("--seed", options.seed, "The default is 1")
+      ->transform(whole_number(true))
+      ->type_name("N");
+  verb.add_option("--threads", options.threads, "Use at most N (default: all cores)")
+      ->transform(whole_number(false))
+      ->type_name("N");
+  verb.add_option("--max-gradients", options.most_gradients,
+                  "Give up on a fit after about N (default: 5000000)")
+      ->transform(whole_number(false))
+      ->type_name("N");
+}
+
 void add_yes(CLI::App& verb, GivenAnswers& answers, const std::string& option, const char* about) {
   verb.add_flag_callback(
           option, [&answers, option] { answers[option] = "yes"; }, about)
@@ -88,11 +139,7 @@ void add_simulate(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "simulate", "Have a model observer do the sessions in virtual time", simulate);
   add_observer_options(verb, options);
-  verb.add_option("--model", options.model, "fixed, linear, quadratic or free")
-      ->required()
-      ->type_name("NAME");
-  verb.add_option("--params", options.parameters, "A YAML or JSON mapping, inline or in a file")
-      ->type_name("PARAMS");
+  add_model_options(verb, options);
   verb.add_option("--sessions", options.sessions, "Do only the next N")
       ->transform(whole_number(false))
       ->type_name("N");
@@ -104,13 +151,56 @@ void add_simulate(CLI::App& app) {
 void add_summary(CLI::App& app) {
   auto [verb, options] = add_verb(
       app, "summary", "Print accuracy, confidence and response time by condition", summary);
-  verb.add_option("DATA", options.data, "Observer files, folders of them, or one CSV file")
-      ->required();
-  verb.add_option("--block", options.block, "Which blocks to use (default: test)")
-      ->type_name("NAME");
-  verb.add_option("--contrast", options.contrast, "Use only trials at this contrast")
+  add_data_options(verb, options);
+}
 
-      ->type_name("X");
+void add_fit(CLI::App& app) {
+  auto [verb, options] = add_verb(app, "fit", "Fit observer models, and compare them", fit);
+  add_data_options(verb, options);
+  add_fitting_options(verb, options);
+  add_list(verb, "--observer", options.observers, "ID", "Fit only these observers");
+  add_list(verb, "--conditions", options.conditions, "A,B",
+           "A CSV's conditions, in the order of sigma");
+  add_list(verb, "--category-sds", options.category_sds, "NARROW,WIDE",
+           "In degrees (default: the protocol's, or 3,12 for a CSV)");
+  verb.add_option("--confidence-levels", options.confidence_levels,
+                  "The default is the protocol's, or 4 for a CSV")
+      ->transform(whole_number(false))
+      ->type_name("N");
+  verb.add_flag("--drop-missing", options.drop_missing, "Leave out trials with a missing value");
+  verb.add_flag("--pool", options.pool, "Fit a CSV's tasks or contrasts together");
+  CLI::Option* draws =
+      verb.add_option("--draws", options.draws, "Write the draws here, as CmdStan CSV")
+          ->type_name("DIR");
+  verb.add_option("--at", options.at, "Only give the log likelihood at these parameters")
+      ->type_name("PARAMS")
+      ->excludes(draws);
+  verb.add_flag("--refit", options.refit, "Do not use kept fits");
+  verb.add_flag("--force", options.force, "Overwrite earlier draws");
+}
+
+void add_predict(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "predict", "Print a model's expected performance by condition", predict);
+  add_protocol_options(verb, options);
+  add_model_options(verb, options);
+  verb.add_option("--contrast", options.contrast, "The default is the protocol's")->type_name("X");
+}
+
+void add_recover(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "recover",
+               "Simulate from each model and fit them all, to see what a design can tell", recover);
+  add_protocol_options(verb, options);
+  add_fitting_options(verb, options);
+  verb.add_option("--observers", options.observers,
+                  "How many to simulate from each model (default: 12)")
+      ->transform(whole_number(false))
+      ->check(CLI::Range(3, 1000).description(""))
+      ->type_name("N");
+  verb.add_option("--params", options.parameters,
+                  "Typical parameters by model, such as '{linear: {psi: 2}}'")
+      ->type_name("PARAMS");
 }
 
 void add_export(CLI::App& app) {
@@ -156,8 +246,8 @@ int run_command_line(int argc, char** argv) {
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("limen: ") + error.what() + ". See --help.\n";
   });
-  for (const auto add :
-       {add_check, add_run, add_simulate, add_summary, add_export, add_replay, add_amend}) {
+  for (const auto add : {add_check, add_run, add_simulate, add_summary, add_fit, add_predict,
+                         add_recover, add_export, add_replay, add_amend}) {
     add(app);
   }
   try {

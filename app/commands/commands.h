@@ -34,12 +34,20 @@ struct RunOptions : ObserverOptions {
 };
 void run(const RunOptions& options);
 
-struct SimulateOptions : ObserverOptions {
+struct ModelOptions {
   std::string model;
   std::optional<std::string> parameters;
+};
+
+struct SimulateOptions : ObserverOptions, ModelOptions {
   std::optional<int> sessions;
 };
 void simulate(const SimulateOptions& options);
+
+struct PredictOptions : ProtocolOptions, ModelOptions {
+  std::optional<std::string> contrast;
+};
+void predict(const PredictOptions& options);
 
 struct AmendOptions {
   std::filesystem::path file;
@@ -56,12 +64,35 @@ struct ReplayOptions {
 };
 void replay(const ReplayOptions& options);
 
-struct SummaryOptions {
+struct DataOptions {
   std::vector<std::filesystem::path> data;
   std::optional<std::string> block, contrast;
+  std::vector<std::string> columns, where;
   bool json = false;
 };
-void summary(const SummaryOptions& options);
+void summary(const DataOptions& options);
+
+struct FittingOptions {
+  std::vector<std::string> models;
+  std::optional<std::string> responses, priors;
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> threads, most_gradients;
+};
+
+struct FitOptions : DataOptions, FittingOptions {
+  std::vector<std::string> observers, conditions;
+  std::vector<double> category_sds;
+  std::optional<int> confidence_levels;
+  std::optional<std::string> at, draws;
+  bool drop_missing = false, pool = false, refit = false, force = false;
+};
+void fit(const FitOptions& options);
+
+struct RecoverOptions : ProtocolOptions, FittingOptions {
+  std::optional<std::string> parameters;
+  int observers = 12;
+};
+void recover(const RecoverOptions& options);
 
 struct ExportOptions {
   std::vector<std::filesystem::path> data;

@@ -1,31 +1,15 @@
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
+#include "app/data/csv.h"
 #include "app/data/files.h"
 #include "app/store/observer_file.h"
+#include "app/store/write_file.h"
 
 namespace limen {
-namespace {
-
-std::string csv_cell(const Value& value) {
-  std::string text = text_of(value);
-  if (!std::holds_alternative<std::string>(value)) return text;
-  // A spreadsheet would run such text as a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
-}
-
-void append_line(std::string& csv, const Row& row) {
-  for (const Value& value : row) csv += csv_cell(value) + ',';
-  csv.back() = '\n';
-}
-
-}  // namespace
 
 void export_csv(const ExportOptions& options) {
   const bool to_stdout = options.out == "-";
@@ -48,7 +32,7 @@ void export_csv(const ExportOptions& options) {
     }
   }
   std::string csv;
-  append_line(csv, {columns.begin(), columns.end()});
+  append_csv_line(csv, {columns.begin(), columns.end()});
   std::size_t count = 0;
   for (const std::filesystem::path& path : files.paths) {
     const Rows trials = ObserverFile(path).trials();
@@ -59,7 +43,7 @@ void export_csv(const ExportOptions& options) {
     for (const Row& row : trials.rows) {
       for (std::size_t column = 0; column < row.size(); ++column)
         line[places[column]] = row[column];
-      append_line(csv, line);
+      append_csv_line(csv, line);
     }
     count += trials.rows.size();
   }

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <random>
 
 namespace limen {
 
@@ -36,31 +34,17 @@ void print_json(const Json& json) {
   fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
-void require_free(const std::filesystem::path& path, bool force) {
-  if (!force && exists(path)) {
-    throw InputError({path.string()}, "this file exists",
-                     "Choose another name, or overwrite it with --force");
-  }
+Json json_from(const TTest& test) {
+  return {{"mean", test.mean}, {"sd", test.sd}, {"t", test.t}, {"df", test.df}, {"p", test.p}};
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  // A device or a pipe is written to, never replaced.
-  const bool special = exists(path) && !is_regular_file(path);
-  const std::filesystem::path draft =
-      special ? path
-              : std::filesystem::path(
-                    fmt::format("{}.{:x}.part", path.string(), std::random_device()()));
-  std::error_code ignored;
-  create_directories(path.parent_path(), ignored);
-  std::ofstream file(draft, std::ios::binary);
-  file << bytes;
-  file.close();
-  if (!file) {
-    const int cause = errno;
-    if (!special) remove(draft, ignored);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-  }
-  if (!special) rename(draft, path);
+void print_warnings(const std::vector<std::string>& warnings) {
+  if (std::fflush(stdout) != 0) throw std::runtime_error("the output could not be written");
+  for (const std::string& warning : warnings) fmt::print(stderr, "Warning: {}\n", warning);
 }
+
+std::string fixed(double number, int decimals) { return fmt::format("{:.{}f}", number, decimals); }
+
+std::string p_text(double p) { return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p); }
 
 }  // namespace limen

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analysis/statistics/group.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -13,10 +13,13 @@ namespace limen {
 std::string table(std::string_view alignment, const std::vector<std::vector<std::string>>& rows);
 
 void print_json(const Json& json);
+Json json_from(const TTest& test);
 
-/// Refuses a path that exists, unless `force` is set.
-void require_free(const std::filesystem::path& path, bool force);
-/// Writes under another name first, so that a failure leaves no half of a file.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// On standard error, after all that has been printed, so that they do not scroll out of sight.
+void print_warnings(const std::vector<std::string>& warnings);
+
+std::string fixed(double number, int decimals);
+/// Such as "p = 0.012" or "p < 0.001".
+std::string p_text(double p);
 
 }  // namespace limen

@@ -9,6 +9,7 @@
 #include "app/devices/window_station.h"
 #include "app/session/trial_loop.h"
 #include "app/store/observer_file.h"
+#include "app/store/write_file.h"
 #include "stimuli/render/canvas.h"
 
 namespace limen {
@@ -97,10 +98,7 @@ void replay(const ReplayOptions& options) {
                   stored.trial.place.block, stored.trial.block_name);
   if (options.out) {
     const fs::path folder = *options.out;
-    if (folder.empty() || (exists(folder) && !is_directory(folder))) {
-      throw InputError({"--out"}, fmt::format("'{}' is not a folder", folder.string()),
-                       "Give a folder, new or old");
-    }
+    require_folder("--out", folder);
     require_free(folder / "trial.json", options.force);
     require_free(frame_path(folder, 0), options.force);
     const int frames = write_frames(stored, folder);

@@ -39,6 +39,21 @@ Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Pr
   return enrolment;
 }
 
+Selection selection_from(const DataOptions& options) {
+  Selection selection{options.block};
+  if (options.contrast)
+    selection.contrast = read_fixed_level(Setting::of_option("--contrast", *options.contrast), 1);
+  return selection;
+}
+
+std::unique_ptr<ModelObserver> model_observer_from(const ModelOptions& options,
+                                                   const Protocol& protocol) {
+  const Setting model = Setting::of_option("--model", options.model);
+  if (!options.parameters) return protocol.paradigm->model_observer(model, nullptr);
+  const Setting parameters = Setting::parse(inline_or_file("--params", *options.parameters));
+  return protocol.paradigm->model_observer(model, &parameters);
+}
+
 void print_progress(const Study& study, const Protocol& protocol, bool json) {
   const Schedule& schedule = study.schedule();
   const std::string_view level_name = protocol.kind->level_name;

@@ -1,8 +1,9 @@
 #pragma once
 
-// What check, run and simulate have in common.
+// From the options that several verbs share to what they stand for.
 
 #include "app/commands/commands.h"
+#include "app/data/selection.h"
 #include "app/study/study.h"
 
 namespace limen {
@@ -11,6 +12,11 @@ namespace limen {
 Rig choose_rig(const ProtocolOptions& options, bool for_real_run);
 
 Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Protocol& protocol);
+
+Selection selection_from(const DataOptions& options);
+
+std::unique_ptr<ModelObserver> model_observer_from(const ModelOptions& options,
+                                                   const Protocol& protocol);
 
 /// Where the observer stands now. It gives no accuracy, since the observer may be watching.
 void print_progress(const Study& study, const Protocol& protocol, bool json);

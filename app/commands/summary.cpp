@@ -7,8 +7,8 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
+#include "app/commands/setup.h"
 #include "app/store/database.h"
-#include "paradigms/paradigm.h"
 
 namespace limen {
 namespace {
@@ -17,18 +17,38 @@ Json as_json(const std::vector<Summary::Condition>& conditions) {
   Json list = Json::array();
   for (const Summary::Condition& condition : conditions) {
     Json entry{{"cue", json_from(condition.cue)}, {"trials", condition.trials}};
-    for (const auto& [name, mean] : {std::pair<std::string, Mean>{"accuracy", condition.accuracy},
-                                     {"confidence", condition.confidence},
-                                     {"rt", condition.rt}}) {
-      entry[name] = json_from(value_or_null(mean.value()));
-      entry[name + "_se"] = json_from(value_or_null(mean.standard_error()));
+    for (const auto& [name, member] : measures) {
+      entry[name] = json_from(value_or_null((condition.*member).value()));
+      entry[name + std::string("_se")] =
+          json_from(value_or_null((condition.*member).standard_error()));
     }
     list.push_back(entry);
   }
   return list;
 }
 
+Json as_json(const Summary::Tests& tests) {
+  Json pairs = Json::array();
+  for (const auto& [first, second, test] : tests.pairs) {
+    pairs.push_back({{"first", json_from(first)}, {"second", json_from(second)}});
+    pairs.back().update(json_from(test));
+  }
+  const Anova& anova = tests.anova;
+  return {{"measure", tests.measure},
+          {"observers", tests.observers},
+          {"anova",
+           {{"f", anova.f},
+            {"df", anova.df},
+            {"error_df", anova.error_df},
+            {"p", anova.p},
+            {"epsilon", anova.epsilon},
+            {"p_corrected", anova.corrected_p}}},
+          {"paired", pairs}};
+}
+
 Json as_json(const Summary& summary) {
+  Json tests = Json::array();
+  for (const Summary::Tests& measure : summary.tests) tests.push_back(as_json(measure));
   Json observers = Json::array();
   for (const Summary::Observer& observer : summary.observers) {
     observers.push_back({{"observer", observer.id},
@@ -44,6 +64,7 @@ Json as_json(const Summary& summary) {
       {"block", text_or_null(summary.block)},
       {"conditions", as_json(summary.conditions)},
       {"observers", observers},
+      {"tests", tests},
       {"timing",
        {{"on_time", summary.on_time}, {"late", summary.late}, {"unverified", summary.unverified}}},
       {"notes", summary.notes}};
@@ -71,6 +92,23 @@ void print_conditions(const Summary& summary) {
   fmt::print("{}{}{}\n\n{}", counted(observers, trimmed(summary.kind + " observer")),
              summary.block.empty() ? "" : ", " + summary.block + " blocks",
              observers > 1 ? ": means over observers ± standard error" : "", table("lrrrr", rows));
+}
+
+void print_tests(const Summary& summary) {
+  if (summary.tests.empty()) return;
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [measure, observers, anova, pairs] : summary.tests) {
+    rows.push_back(
+        {std::string(measure), "all",
+         fmt::format("F({}, {}) = {:.2f}", anova.df, anova.error_df, anova.f),
+         fmt::format("{} (Greenhouse-Geisser {})", p_text(anova.p), p_text(anova.corrected_p))});
+    for (const auto& [first, second, test] : pairs) {
+      rows.push_back({"", cue_text(first) + " - " + cue_text(second),
+                      fmt::format("t({}) = {:.2f}", test.df, test.t), p_text(test.p)});
+    }
+  }
+  fmt::print("\nRepeated-measures ANOVA, and paired t tests (two-sided, uncorrected)\n\n{}",
+             table("llll", rows));
 }
 
 void print_observers(const Summary& summary) {
@@ -108,16 +146,16 @@ void print_timing(const Summary& summary) {
 
 }  // namespace
 
-void summary(const SummaryOptions& options) {
-  Selection selection{options.block};
-  if (options.contrast)
-    selection.contrast = read_fixed_level(Setting::of_option("--contrast", *options.contrast), 1);
-  const Summary result = summarise(read_responses(options.data), selection);
+void summary(const DataOptions& options) {
+  const Summary result = summarise(
+      read_responses(options.data, {Reading::Purpose::summary, options.columns, options.where}),
+      selection_from(options));
   if (options.json) return print_json(as_json(result));
   if (result.observers.empty()) {
     fmt::print("There are no {} trials yet.\n", result.block);
   } else {
     print_conditions(result);
+    print_tests(result);
     print_observers(result);
     if (!result.kind.empty() || !result.notes.empty()) fmt::print("\n");
     print_timing(result);

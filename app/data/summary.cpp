@@ -1,127 +1,111 @@
 #include "app/data/summary.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
-#include "paradigms/gabor/design.h"
-#include "paradigms/protocol.h"
+#include "paradigms/input/text.h"
 
 namespace limen {
 namespace {
 
-using Trials = std::vector<const TrialRow*>;
-
-/// Valid, neutral, invalid; numbers ascending; then other text.
-auto cue_rank(const Value& cue) {
-  const auto* text = std::get_if<std::string>(&cue);
-  const auto* known =
-      text != nullptr ? std::ranges::find(gabor::cue_names, *text) : gabor::cue_names.end();
-  return std::tuple{known, text != nullptr, number_of(cue), text != nullptr ? *text : ""};
-}
-
 Summary::Condition& condition_for(std::vector<Summary::Condition>& conditions, const Value& cue) {
-  const auto rank = [](const Summary::Condition& condition) { return cue_rank(condition.cue); };
-  const auto place = std::ranges::lower_bound(conditions, cue_rank(cue), {}, rank);
+  const auto place =
+      std::ranges::lower_bound(conditions, cue, cue_before, &Summary::Condition::cue);
   return place != conditions.end() && place->cue == cue ? *place : *conditions.insert(place, {cue});
 }
 
-/// Settles which block is meant, and notes the others.
-std::string choose_block(const Responses& responses, const Selection& selection,
-                         std::vector<std::string>& notes) {
-  std::map<std::string, Mean> accuracy;
-  for (const TrialRow& row : responses.rows) accuracy[row.block_name].add(row.correct ? 1 : 0);
-  Names names;
-  for (const auto& [name, mean] : accuracy) names.push_back(name);
-  if (selection.block && !accuracy.contains(lower_case(*selection.block))) {
-    throw InputError({"--block"},
-                     fmt::format("no trial is in a block named '{}'", *selection.block),
-                     names.empty() || names.front().empty() ? "Leave the option out"
-                                                            : suggestion(*selection.block, names));
-  }
-  std::erase(names, practice_block);
-  const bool no_choice =
-      names.size() == 1 && names.front() != "training" && names.front() != "staircase";
-  std::string block =
-      lower_case(selection.block.value_or(no_choice ? std::string(names.front()) : "test"));
-  for (const auto& [name, mean] : accuracy) {
-    if (name == block) continue;
-    notes.push_back(fmt::format("Left out {}, {:.1f}% correct (see --block {}).",
-                                counted(mean.count(), name + " trial"),
-                                100 * mean.value().value_or(0), name));
-  }
-  return block;
-}
-
-void add_observer(Summary& summary, const std::map<std::optional<double>, Trials>& by_contrast) {
-  const auto size = [](const auto& entry) { return entry.second.size(); };
-  const auto* usual = &*std::ranges::max_element(by_contrast, {}, size);
-  for (const auto& entry : by_contrast) {
-    const auto& [contrast, trials] = entry;
-    Summary::Observer observer{trials.front()->observer, contrast, &entry == usual};
-    for (const TrialRow* trial : trials) {
-      Summary::Condition& condition = condition_for(observer.conditions, trial->cue);
-      ++condition.trials;
-      condition.accuracy.add(trial->correct ? 1 : 0);
-      condition.confidence.add(trial->confidence);
-      condition.rt.add(trial->rt);
-      if (!observer.in_group) continue;
+void add_observer(Summary& summary, const TrialGroup& group) {
+  Summary::Observer observer{group.observer, group.contrast, group.usual};
+  for (const TrialRow* trial : group.trials) {
+    if (!trial->correct) continue;
+    Summary::Condition& condition = condition_for(observer.conditions, trial->cue);
+    ++condition.trials;
+    condition.accuracy.add(*trial->correct ? 1 : 0);
+    condition.confidence.add(trial->confidence);
+    condition.rt.add(trial->rt);
+    if (group.usual)
       ++(!trial->timing_ok   ? summary.unverified
          : *trial->timing_ok ? summary.on_time
                              : summary.late);
+  }
+  if (!observer.conditions.empty()) summary.observers.push_back(observer);
+  if (!group.usual) return;
+  for (const Summary::Condition& own : observer.conditions) {
+    Summary::Condition& all = condition_for(summary.conditions, own.cue);
+    all.trials += own.trials;
+    for (const auto& [name, member] : measures) (all.*member).add((own.*member).value());
+  }
+}
+
+void add_tests(Summary& summary, std::string_view measure, Mean Summary::Condition::*member) {
+  const std::size_t count = summary.conditions.size();
+  std::vector<std::vector<double>> cells;
+  for (const Summary::Observer& observer : summary.observers) {
+    std::vector<double> row;
+    for (const Summary::Condition& own : observer.conditions) {
+      if (const std::optional<double> mean = (own.*member).value()) row.push_back(*mean);
     }
-    if (!observer.in_group) {
-      summary.notes.push_back(fmt::format(
-          "Left out of the means {} of {} at {}, as contrasts are never pooled (see --contrast).",
-          counted(trials.size(), "trial"), observer.id,
-          contrast ? fmt::format("contrast {:.4g}", *contrast) : "varying contrast"));
+    if (observer.in_group && row.size() == count) cells.push_back(row);
+  }
+  const std::optional<Anova> anova = repeated_measures_anova(cells);
+  if (!anova) return;
+  Summary::Tests tests{measure, static_cast<int>(cells.size()), *anova};
+  // With many conditions, only neighbours are compared.
+  for (std::size_t gap = 1; gap < (count > 4 ? 2 : count); ++gap) {
+    for (std::size_t first = 0; first + gap < count; ++first) {
+      std::vector<double> differences(cells.size());
+      std::ranges::transform(cells, differences.begin(),
+                             [&](const auto& row) { return row[first] - row[first + gap]; });
+      if (const std::optional<TTest> test = t_test(differences)) {
+        tests.pairs.push_back(
+            {summary.conditions[first].cue, summary.conditions[first + gap].cue, *test});
+      }
     }
-    summary.observers.push_back(std::move(observer));
+  }
+  if (const auto lacking =
+          std::ranges::count(summary.observers, true, &Summary::Observer::in_group) -
+          tests.observers;
+      lacking > 0) {
+    summary.notes.push_back(fmt::format("The tests of {} leave out {} with an empty condition.",
+                                        measure, counted(lacking, "observer")));
+  }
+  summary.tests.push_back(tests);
+}
+
+void note_gaps(Summary& summary, const Responses& responses) {
+  std::size_t unanswered = 0;
+  std::size_t incomplete = 0;
+  for (const TrialRow& row : responses.rows) {
+    if (!row.correct) {
+      ++unanswered;
+    } else if (row.block_name.empty() &&
+               ((!row.confidence && responses.columns.contains("confidence")) ||
+                (!row.rt && responses.columns.contains("rt")))) {
+      ++incomplete;
+    }
+  }
+  if (unanswered > 0)
+    summary.notes.push_back(fmt::format("Left out {} whose stimulus or response is missing.",
+                                        counted(unanswered, "trial")));
+  if (incomplete > 0)
+    summary.notes.push_back(
+        fmt::format("Confidence or response time is missing in {}.", counted(incomplete, "trial")));
+  for (const Mixture& mixture : responses.mixtures) {
+    summary.notes.push_back(
+        fmt::format("The values of column {}, such as {} and {}, are pooled (see --where).",
+                    mixture.column, mixture.first, mixture.second));
   }
 }
 
 }  // namespace
 
 Summary summarise(const Responses& responses, const Selection& selection) {
-  Summary summary{.kind = responses.kind, .notes = responses.notes};
-  summary.block = choose_block(responses, selection, summary.notes);
-
-  std::vector<std::string_view> order;
-  std::map<std::string_view, std::map<std::optional<double>, Trials>> groups;
-  std::size_t other_contrasts = 0;
-  for (const TrialRow& row : responses.rows) {
-    if (row.block_name != summary.block) continue;
-    // To the four figures that summaries print.
-    if (selection.contrast && std::abs(row.contrast.value_or(0) / *selection.contrast - 1) > 5e-4) {
-      ++other_contrasts;
-      continue;
-    }
-    const auto [group, fresh] = groups.try_emplace(row.observer);
-    if (fresh) order.push_back(row.observer);
-    group->second[row.contrast].push_back(&row);
-  }
-  if (other_contrasts > 0 && order.empty()) {
-    throw InputError({"--contrast"}, "no trial has this contrast",
-                     "Leave the option out to see those that were run");
-  }
-  if (other_contrasts > 0) {
-    summary.notes.push_back(
-        fmt::format("Left out {} at other contrasts.", counted(other_contrasts, "trial")));
-  }
-  for (const std::string_view id : order) add_observer(summary, groups[id]);
-
-  for (const Summary::Observer& observer : summary.observers) {
-    if (!observer.in_group) continue;
-    for (const Summary::Condition& own : observer.conditions) {
-      Summary::Condition& group = condition_for(summary.conditions, own.cue);
-      group.trials += own.trials;
-      group.accuracy.add(own.accuracy.value());
-      group.confidence.add(own.confidence.value());
-      group.rt.add(own.rt.value());
-    }
-  }
+  const Selected selected = select(responses, selection);
+  Summary summary{.kind = responses.kind, .block = selected.block, .notes = selected.notes};
+  note_gaps(summary, responses);
+  for (const TrialGroup& group : selected.groups) add_observer(summary, group);
+  for (const auto& [name, member] : measures) add_tests(summary, name, member);
   return summary;
 }
 

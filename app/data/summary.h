@@ -1,19 +1,15 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/statistics/group.h"
 #include "analysis/statistics/mean.h"
-#include "app/data/responses.h"
+#include "app/data/selection.h"
 
 namespace limen {
-
-struct Selection {
-  /// By default "test" or, where all blocks but practice have one name, that one.
-  std::optional<std::string> block;
-  std::optional<double> contrast;
-};
 
 struct Summary {
   struct Condition {
@@ -32,14 +28,31 @@ struct Summary {
     std::vector<Condition> conditions;
   };
 
+  /// Of one measure, across the observers who have it in every condition.
+  struct Tests {
+    struct Pair {
+      Value first, second;
+      TTest test;
+    };
+    std::string_view measure;
+    int observers = 0;
+    Anova anova;
+    std::vector<Pair> pairs;
+  };
+
   std::string kind, block;
   /// Means over observers, each weighted equally.
   std::vector<Condition> conditions;
   std::vector<Observer> observers;
+  std::vector<Tests> tests;
   /// Of the trials in `conditions`.
   int on_time = 0, late = 0, unverified = 0;
   std::vector<std::string> notes;
 };
+
+inline constexpr std::array measures{std::pair{"accuracy", &Summary::Condition::accuracy},
+                                     std::pair{"confidence", &Summary::Condition::confidence},
+                                     std::pair{"rt", &Summary::Condition::rt}};
 
 Summary summarise(const Responses& responses, const Selection& selection);
 

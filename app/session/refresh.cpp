@@ -40,7 +40,7 @@ Measurement measure(const std::vector<Instant>& flips) {
   for (const double interval : intervals) {
     if (std::abs(interval - median) <= regular_within * median) regular.add(interval);
   }
-  const Seconds sd{regular.standard_error().value_or(0) * std::sqrt(regular.count())};
+  const Seconds sd{regular.sd()};
   return {{{1 / regular.value().value_or(median)}, sd},
           regular.count() >= least_regular_share * measured_frames && sd <= greatest_sd,
           Seconds(flips[1] - flips[0]).count() < median / 2,

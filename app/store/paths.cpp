@@ -29,6 +29,8 @@ fs::path default_data_folder() { return base_folder("XDG_DATA_HOME", ".local/sha
 
 fs::path saved_rig_path() { return base_folder("XDG_CONFIG_HOME", ".config") / "limen/rig.yaml"; }
 
+fs::path kept_fits_folder() { return base_folder("XDG_CACHE_HOME", ".cache") / "limen/fits"; }
+
 fs::path observer_path(const fs::path& data, const std::string& protocol,
                        const std::string& observer, FileKind kind) {
   require_safe_name(observer, "the ID", {"--observer"});

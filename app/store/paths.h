@@ -16,9 +16,10 @@ inline std::string_view name_of(FileKind kind) {
   return file_kind_names.at(static_cast<std::size_t>(kind));
 }
 
-/// Neither depends on the working directory.
+/// None depends on the working directory.
 std::filesystem::path default_data_folder();
 std::filesystem::path saved_rig_path();
+std::filesystem::path kept_fits_folder();
 
 /// DATA/<protocol>/<observer>.sqlite, with ".pilot" or ".simulated" before the ending. Refuses an
 /// ID that is not a safe file name, or that differs from another there only in letter case.

@@ -184,6 +184,19 @@ Gabor Design::patch_at(std::size_t position) const {
   return placed;
 }
 
+CategoryDesign Design::for_models(int responses) const {
+  return {cue_names.size(), responses, {categories[0].sd.value, categories[1].sd.value}};
+}
+
+void Design::require_nested_categories(const Location& where) const {
+  const auto& [narrow, wide] = categories;
+  if (narrow.mean.value == 0 && wide.mean.value == 0 && Angle{0} < narrow.sd && narrow.sd < wide.sd)
+    return;
+  throw InputError(
+      where, "the models need two categories centred on 0 deg, the first narrower than the second",
+      "Change the protocol's categories, or export the trials for a model of your own");
+}
+
 Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& style) {
   Design design{.style = style};
   if (rig.gamma.contrast_ceiling(style.background).value <= 0) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/category/trials.h"
 #include "paradigms/paradigm.h"
 
 namespace limen::gabor {
@@ -42,6 +43,9 @@ struct Design {
   /// The fixation cross, with no arm lit.
   [[nodiscard]] Cross cross() const;
   [[nodiscard]] Gabor patch_at(std::size_t position) const;
+  [[nodiscard]] CategoryDesign for_models(int responses) const;
+  /// The category models are of a narrow category within a wide one.
+  void require_nested_categories(const Location& where) const;
 };
 
 Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& style);

@@ -1,151 +1,150 @@
 #include "paradigms/gabor/observer.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/category/boundary_model.h"
-#include "analysis/category/lapses.h"
-#include "paradigms/gabor/design.h"
-#include "paradigms/input/quantities.h"
+#include "analysis/category/likelihood.h"
+#include "analysis/category/prediction.h"
+#include "paradigms/gabor/parameters.h"
 
 namespace limen::gabor {
 namespace {
 
-constexpr Lapses typical_lapses{
-    .choice = 0.02, .lowest = 0.004, .highest = 0.002, .confidence = 0.02, .repeat = 0.01};
-
-std::vector<double> numbers(const std::vector<Setting>& items) {
-  std::vector<double> values;
-  values.reserve(items.size());
-  for (const Setting& item : items) values.push_back(item.number());
-  return values;
-}
-
-double not_negative(const Setting& setting) {
-  if (setting.number() < 0) setting.refuse("it cannot be negative", "Give 0 or more");
-  return setting.number();
-}
-
-std::vector<double> rising(const Setting& list) {
-  std::vector<double> values = list.is_list() ? numbers(list.items()) : std::vector{list.number()};
-  if (!std::ranges::is_sorted(values) || values.size() % 2 == 0) {
-    list.refuse("expected one value for each boundary, in rising order",
-                "Give 7 for eight responses, or 1 for a choice alone");
-  }
-  return values;
-}
+constexpr double usual_contrast_half = 0.05;
 
 std::vector<double> middle(const std::vector<double>& values) {
   return values.empty() ? values : std::vector{values[values.size() / 2]};
 }
 
-class BoundaryObserver : public ModelObserver {
- public:
-  BoundaryObserver(const BoundaryModel& model, const Setting* given)
-      : model_(model),
-        parameters_(model.typical),
-        lapses_(given != nullptr ? Lapses{} : typical_lapses) {
-    if (given == nullptr) return;
-    Names keys{"sigma", "psi", "k", "contrast_half"};
-    if (model.power > 0) keys.push_back("m");
-    for (const auto& [name, member] : lapse_names) keys.push_back(name);
-    given->allow(keys);
-    read_noise(*given);
-    read_boundaries(*given);
-    for (const auto& [name, member] : lapse_names) {
-      if (const Setting* lapse = given->find(name)) lapses_.*member = not_negative(*lapse);
-    }
-    if (lapses_.keep(2) < 0 || lapses_.keep(responses()) < 0) {
-      given->refuse("the lapses add up to more than 1", "Make them smaller");
-    }
-  }
-
-  [[nodiscard]] std::string description() const override {
-    std::string text = fmt::format("{} {{sigma: [{}], psi: {}, k: [{}]", model_.name,
-                                   fmt::join(parameters_.sigma, ", "), parameters_.psi,
-                                   fmt::join(parameters_.k, ", "));
-    if (model_.power > 0) text += fmt::format(", m: [{}]", fmt::join(parameters_.m, ", "));
-    for (const auto& [name, member] : lapse_names) {
-      text += fmt::format(", {}: {}", name, lapses_.*member);
-    }
-    return text + fmt::format(", contrast_half: {}}}", contrast_half_);
-  }
-
-  void require_able(const Task& task) const override {
-    const std::size_t answers = task.outline().answers;
-    if (answers == 2 || answers == responses()) return;
-    throw InputError({"--model"},
-                     fmt::format("this {} observer has {} responses, but a block needs {}",
-                                 model_.name, responses(), answers),
-                     model_.by_condition
-                         ? "Use another model, or stop before the confidence blocks with --sessions"
-                         : fmt::format("Give k {} values in --params", answers - 1));
-  }
-
-  [[nodiscard]] std::vector<double> answer_chances(
-      const Trial& trial, std::optional<std::size_t> previous_answer) const override {
-    // Training has no cue, and the one patch has all the observer's attention.
-    const auto cue = trial.values.find("cue");
-    const std::size_t condition =
-        cue == trial.values.end()
-            ? 0
-            : std::ranges::find(cue_names, text_of(cue->second)) - cue_names.begin();
-    BoundaryParameters now = parameters_;
-    // No part of the published models: without it a staircase would have nothing to find.
-    const double contrast = std::max(std::get<double>(trial.values.at("contrast")), 1e-12);
-    now.sigma[condition] *= std::hypot(1, contrast_half_ / contrast);
-    if (trial.answers.size() == 2 && !model_.by_condition) {
-      now.k = middle(now.k);
-      now.m = middle(now.m);
-    }
-    const double orientation = std::get<double>(trial.values.at("orientation"));
-    return with_lapses(model_.response_probabilities(now, condition, orientation), lapses_,
-                       previous_answer);
-  }
-
- private:
-  static constexpr std::array lapse_names{
-      std::pair{"lapse", &Lapses::choice}, std::pair{"lapse_1", &Lapses::lowest},
-      std::pair{"lapse_4", &Lapses::highest}, std::pair{"lapse_confidence", &Lapses::confidence},
-      std::pair{"lapse_repeat", &Lapses::repeat}};
-
-  [[nodiscard]] std::size_t responses() const {
-    return model_.by_condition ? 2 : parameters_.k.size() + 1;
-  }
-
-  void read_noise(const Setting& given) {
-    if (const Setting* sigma = given.find("sigma")) {
-      parameters_.sigma = numbers(sigma->items(cue_names.size()));
-      for (const Setting& item : sigma->items()) require_positive(item, item.number());
-    }
-    if (const Setting* psi = given.find("psi")) parameters_.psi = not_negative(*psi);
-    if (const Setting* half = given.find("contrast_half")) contrast_half_ = not_negative(*half);
-  }
-
-  void read_boundaries(const Setting& given) {
-    if (const Setting* k = given.find("k")) {
-      parameters_.k = model_.by_condition ? numbers(k->items(cue_names.size())) : rising(*k);
-    }
-    if (const Setting* m = given.find("m")) parameters_.m = rising(*m);
-    if (model_.power > 0 && parameters_.k.size() != parameters_.m.size()) {
-      given.refuse(fmt::format("k has {} but m has {}", counted(parameters_.k.size(), "value"),
-                               parameters_.m.size()),
-                   "Give both, with one value for each boundary");
-    }
-  }
-
-  const BoundaryModel& model_;
-  BoundaryParameters parameters_;
-  Lapses lapses_;
-  double contrast_half_ = 0.05;
-};
+/// As many as `k` has room for.
+int responses_in(const Setting& given, const CategoryModel& model) {
+  const Setting* k = given.find("k");
+  if (model.kind == CategoryModel::Kind::by_condition) return 2;
+  const auto boundaries = k == nullptr   ? model.typical.k.size()
+                          : k->is_list() ? k->items().size()
+                                         : 1;
+  if (boundaries % 2 == 0)
+    k->refuse("expected one value for each boundary",
+              "Give 7 for eight responses, or 1 for a choice alone");
+  if (model.power > 0 && boundaries != model.typical.m.size()) static_cast<void>(given["m"]);
+  return static_cast<int>(boundaries) + 1;
+}
 
 }  // namespace
 
-std::unique_ptr<ModelObserver> read_observer(const Setting& model, const Setting* parameters) {
-  return std::make_unique<BoundaryObserver>(model.pick(boundary_models()), parameters);
+int condition_of(const Values& values) {
+  const auto cue = values.find("cue");
+  return cue == values.end() ? 0
+                             : static_cast<int>(std::ranges::find(cue_names, text_of(cue->second)) -
+                                                cue_names.begin());
+}
+
+Observer::Observer(const Design& design, const CategoryModel& model, CategoryParameters parameters,
+                   double contrast_half)
+    : design_(design),
+      model_(&model),
+      parameters_(std::move(parameters)),
+      contrast_half_(contrast_half) {
+  if (model.kind == CategoryModel::Kind::bayes) design.require_nested_categories({"--model"});
+}
+
+Observer Observer::read(const Design& design, const CategoryModel& model, const Setting* given) {
+  if (given == nullptr) return {design, model, model.typical, usual_contrast_half};
+  Names keys = parameter_keys(model, {});
+  keys.insert(keys.end(), {"lapse", "contrast_half"});
+  given->allow(keys);
+  const CategoryParameters& typical = model.typical;
+  CategoryParameters parameters =
+      read_parameters(*given, model, design.for_models(responses_in(*given, model)),
+                      {typical.sigma, typical.psi, typical.k, typical.m, typical.sigma_d});
+  if (const Setting* lapse = given->find("lapse")) parameters.lapse = lapse->number();
+  if (parameters.lapse < 0 || rule_share(parameters, 2) < 0)
+    (*given)["lapse"].refuse("it is out of range", "Keep it from 0 to 1 − lapse_repeat");
+  const Setting* half = given->find("contrast_half");
+  if (half != nullptr && (half->number() < 0 || half->number() > 1))
+    half->refuse("it is not a contrast", "Give one from 0 to 1");
+  return {design, model, parameters, half != nullptr ? half->number() : usual_contrast_half};
+}
+
+int Observer::responses() const {
+  return model_->kind == CategoryModel::Kind::by_condition
+             ? 2
+             : static_cast<int>(parameters_.k.size()) + 1;
+}
+
+std::string Observer::description() const {
+  return fmt::format("{} {{{}{}, contrast_half: {}}}", model_->name,
+                     describe(parameters_, *model_, design_.for_models(responses())),
+                     responses() > 2 ? fmt::format(", lapse: {}", parameters_.lapse) : "",
+                     contrast_half_);
+}
+
+void Observer::require_able(const Task& task) const {
+  const auto answers = static_cast<int>(task.outline().answers);
+  if (answers == 2 || answers == responses()) return;
+  throw InputError({"--model"},
+                   fmt::format("this {} observer has {} responses, but a block needs {}",
+                               model_->name, responses(), answers),
+                   model_->can_give(answers)
+                       ? fmt::format("Give k {} values in --params", answers - 1)
+                       : "Use another model, or only blocks without confidence");
+}
+
+CategoryParameters Observer::parameters_for(std::size_t answers) const {
+  CategoryParameters parameters = parameters_;
+  if (answers == 2 && responses() > 2) {
+    parameters.k = middle(parameters.k);
+    parameters.m = middle(parameters.m);
+  }
+  return parameters;
+}
+
+// No part of the published models: without it a staircase would have nothing to find.
+CategoryParameters Observer::at_contrast(std::size_t answers, double contrast) const {
+  CategoryParameters parameters = parameters_for(answers);
+  for (double& sigma : parameters.sigma)
+    sigma *= std::hypot(1, contrast_half_ / std::max(contrast, 1e-6));
+  return parameters;
+}
+
+std::vector<double> Observer::answer_chances(const Trial& trial,
+                                             std::optional<std::size_t> previous_answer) const {
+  return response_chances(
+      *model_, design_.for_models(static_cast<int>(trial.answers.size())),
+      at_contrast(trial.answers.size(), std::get<double>(trial.values.at("contrast"))),
+      condition_of(trial.values), std::get<double>(trial.values.at("orientation")),
+      previous_answer);
+}
+
+std::vector<Prediction> Observer::predict(const Task& task, double level) const {
+  const Task::Outline outline = task.outline();
+  if (responses() > 2) require_able(task);
+  const int answers = std::min(responses(), static_cast<int>(outline.answers));
+  std::vector<double> weights{outline.factors.empty() ? 1.0 : 0.0, 0, 0};
+  for (const Factor& factor : outline.factors) {
+    for (const Factor::Condition& cue : factor.conditions)
+      weights[condition_of({{"cue", cue.name}})] = cue.weight;
+  }
+  const auto& [first, second] = design_.categories;
+  const auto expected = expected_responses(
+      *model_, design_.for_models(answers), at_contrast(answers, level),
+      {{{first.mean.value, first.sd.value}, {second.mean.value, second.sd.value}}}, weights);
+  std::vector<Prediction> predictions;
+  for (std::size_t condition = 0; condition < weights.size(); ++condition) {
+    if (weights[condition] == 0) continue;
+    const std::vector<double>& chances = expected[condition].responses;
+    double confidence = 0;
+    for (int response = 0; response < answers; ++response)
+      confidence += chances[response] * (std::abs(response + 0.5 - answers / 2.0) + 0.5);
+    predictions.push_back(
+        {{{"cue", outline.factors.empty() ? Value{} : std::string(cue_names[condition])},
+          {"accuracy", expected[condition].accuracy},
+          {"confidence", answers > 2 ? Value{confidence} : Value{}}},
+         chances});
+  }
+  return predictions;
 }
 
 }  // namespace limen::gabor

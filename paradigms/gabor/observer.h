@@ -1,12 +1,42 @@
 #pragma once
 
-#include <memory>
-
-#include "paradigms/paradigm.h"
+#include "analysis/category/model.h"
+#include "paradigms/gabor/design.h"
 
 namespace limen::gabor {
 
-/// A boundary observer. Parameters that are left out take typical values, and lapses 0.
-std::unique_ptr<ModelObserver> read_observer(const Setting& model, const Setting* parameters);
+/// A category model at the Gabor task.
+class Observer : public ModelObserver {
+ public:
+  Observer(const Design& design, const CategoryModel& model, CategoryParameters parameters,
+           double contrast_half);
+  /// Parameters that are left out take typical values, and lapses 0 unless all are left out.
+  static Observer read(const Design& design, const CategoryModel& model, const Setting* given);
+
+  [[nodiscard]] const CategoryModel& model() const { return *model_; }
+  [[nodiscard]] const CategoryParameters& parameters() const { return parameters_; }
+  /// What the observer goes by in a block with this many answers. A choice alone takes the middle
+  /// boundary.
+  [[nodiscard]] CategoryParameters parameters_for(std::size_t answers) const;
+
+  [[nodiscard]] std::string description() const override;
+  void require_able(const Task& task) const override;
+  [[nodiscard]] std::vector<double> answer_chances(
+      const Trial& trial, std::optional<std::size_t> previous_answer) const override;
+  [[nodiscard]] std::vector<Prediction> predict(const Task& task, double level) const override;
+
+ private:
+  [[nodiscard]] int responses() const;
+  [[nodiscard]] CategoryParameters at_contrast(std::size_t answers, double contrast) const;
+
+  Design design_;
+  const CategoryModel* model_;
+  CategoryParameters parameters_;
+  double contrast_half_;
+};
+
+/// The models' index for a trial's cue. Training has none, and counts as valid, since its one patch
+/// has all the observer's attention.
+int condition_of(const Values& values);
 
 }  // namespace limen::gabor

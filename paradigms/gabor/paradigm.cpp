@@ -25,8 +25,10 @@ class GaborParadigm : public Paradigm {
   }
   [[nodiscard]] std::unique_ptr<ModelObserver> model_observer(
       const Setting& model, const Setting* parameters) const override {
-    return gabor::read_observer(model, parameters);
+    return std::make_unique<gabor::Observer>(
+        gabor::Observer::read(design_, model.pick(category_models()), parameters));
   }
+  [[nodiscard]] const gabor::Design& design() const { return design_; }
 
  private:
   gabor::Design design_;
@@ -38,6 +40,10 @@ std::shared_ptr<const Paradigm> read(const Setting& protocol, const Rig& rig,
 }
 
 }  // namespace
+
+const gabor::Design& gabor::design_of(const Protocol& protocol) {
+  return dynamic_cast<const GaborParadigm&>(*protocol.paradigm).design();
+}
 
 ParadigmKind gabor_paradigm() {
   return {.name = "gabor",

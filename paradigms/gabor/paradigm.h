@@ -1,10 +1,18 @@
 #pragma once
 
-#include "paradigms/paradigm.h"
+#include "paradigms/gabor/design.h"
+#include "paradigms/protocol.h"
 
 namespace limen {
 
 /// `paradigm: gabor`
 ParadigmKind gabor_paradigm();
+
+namespace gabor {
+
+/// Of a protocol of this paradigm.
+const Design& design_of(const Protocol& protocol);
+
+}  // namespace gabor
 
 }  // namespace limen

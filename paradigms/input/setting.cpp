@@ -116,6 +116,13 @@ class Setting::Builder {
 
 Source read_yaml_source(const std::filesystem::path& path) { return read_source(path, 1); }
 
+Source inline_or_file(const std::string& option, const std::string& given) {
+  std::error_code not_a_path;
+  const bool is_inline =
+      given.find_first_of("{:") != std::string::npos && !std::filesystem::exists(given, not_a_path);
+  return is_inline ? Source{option, given} : read_yaml_source(given);
+}
+
 Setting Setting::parse(const Source& source) {
   refuse_odd_spacing(source);
   const YAML::Node document = load(source);

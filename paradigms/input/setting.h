@@ -14,6 +14,9 @@ using Names = std::vector<std::string_view>;
 
 Source read_yaml_source(const std::filesystem::path& path);
 
+/// An option's value that is a mapping: inline, or the path of a file.
+Source inline_or_file(const std::string& option, const std::string& given);
+
 /// A value in a YAML file that knows where it stands, so that every refusal names its line. Keys
 /// are read in lower case.
 class Setting {

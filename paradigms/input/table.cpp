@@ -68,11 +68,16 @@ bool is_blank(const std::string& cell) {
 
 }  // namespace
 
-Table Table::read(const std::filesystem::path& path, const std::vector<Columns>& layouts) {
-  return {read_source(path, most_megabytes), layouts};
+Source read_table_source(const std::filesystem::path& path) {
+  return read_source(path, most_megabytes);
 }
 
-Table::Table(Source source, const std::vector<Columns>& layouts) : source_(std::move(source)) {
+Table Table::read(const std::filesystem::path& path, const std::vector<Columns>& layouts) {
+  return {read_table_source(path), layouts};
+}
+
+Table::Table(Source source, const std::vector<Columns>& layouts, std::string_view remedy)
+    : source_(std::move(source)) {
   // What the likeliest header lacks, in case none will do.
   Columns lacking = layouts.front();
   std::size_t most_found = 0;
@@ -86,8 +91,7 @@ Table::Table(Source source, const std::vector<Columns>& layouts) : source_(std::
       if (!parser.feed(line, true)) continue;
       separator_ = separator;
       header_ = parser.cells;
-      for (layout_ = 0; layout_ < layouts.size(); ++layout_) {
-        Columns missing = layouts[layout_];
+      for (Columns missing : layouts) {
         const std::size_t found =
             std::erase_if(missing, [&](std::string_view name) { return find(name).has_value(); });
         if (missing.empty()) return;
@@ -101,7 +105,7 @@ Table::Table(Source source, const std::vector<Columns>& layouts) : source_(std::
   throw InputError({source_.name, likeliest_line},
                    fmt::format("no header row has all the needed columns: {} not found",
                                fmt::join(lacking, ", ")),
-                   "Name the columns in a row near the top, between commas, semicolons or tabs");
+                   remedy);
 }
 
 std::optional<std::size_t> Table::find(std::string_view name) const {

@@ -15,6 +15,8 @@ namespace limen {
 /// The names of the columns that a table must have, in any order and letter case.
 using Columns = std::vector<std::string_view>;
 
+Source read_table_source(const std::filesystem::path& path);
+
 /// The one reader of CSV files. The header is the first row that has the needed columns, and shows
 /// whether commas, semicolons or tabs separate the cells. Empty rows are skipped.
 class Table {
@@ -26,6 +28,8 @@ class Table {
     /// Takes a decimal comma, unless commas separate the cells.
     [[nodiscard]] double number(std::size_t column) const;
     [[nodiscard]] std::optional<double> as_number(std::size_t column) const;
+    [[nodiscard]] const std::string& cell(std::size_t column) const { return cells_[column]; }
+    [[nodiscard]] int line() const { return line_; }
     [[nodiscard]] bool is_empty(std::size_t column) const { return cells_[column].empty(); }
     /// Whether the cell says NA or NaN.
     [[nodiscard]] bool is_not_available(std::size_t column) const;
@@ -43,19 +47,19 @@ class Table {
   };
 
   /// The header must have every column of one of the `layouts`.
-  Table(Source source, const std::vector<Columns>& layouts);
+  Table(Source source, const std::vector<Columns>& layouts,
+        std::string_view remedy =
+            "Name the columns in a row near the top, between commas, semicolons or tabs");
   static Table read(const std::filesystem::path& path, const std::vector<Columns>& layouts);
 
   [[nodiscard]] const std::string& name() const { return source_.name; }
-  /// Which of the layouts the header has.
-  [[nodiscard]] std::size_t layout() const { return layout_; }
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   [[nodiscard]] std::size_t column(std::string_view name) const { return find(name).value(); }
   void for_each_row(const std::function<void(const Row&)>& visit) const;
 
  private:
   Source source_;
-  std::size_t layout_ = 0;
   char separator_ = ',';
   std::vector<std::string> header_;
   /// Where the header starts.

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "tests/support/commands.h"
 #include "tests/support/gabor_fit.h"
 #include "tests/support/lab.h"
-#include "tests/support/process.h"
 
 namespace limen::test {
 namespace {
@@ -18,30 +18,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-class Commands : public testing::Test {
- protected:
-  std::string succeed(const Words& arguments) {
-    const Finished finished = home.limen(arguments);
-    EXPECT_EQ(finished.status, 0) << finished.err;
-    return finished.out;
-  }
-
-  std::string refuse(const Words& arguments) {
-    const Finished finished = home.limen(arguments);
-    EXPECT_EQ(finished.status, 2);
-    EXPECT_EQ(finished.out, "");
-    return finished.err;
-  }
-
-  std::string simulate(const std::string& protocol, const std::string& id, const Words& more = {}) {
-    Words arguments{"simulate", protocol, "--observer", id,      "--model",
-                    "linear",   "--seed", "1",          "--json"};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    return json::parse(succeed(arguments))["file"];
-  }
-
-  Home home;
-};
+using Commands = AtTheTerminal;
 
 TEST_F(Commands, CheckPrintsTheTimelineInFramesOnTheSavedRig) {
   EXPECT_THAT(succeed({"check", "gabor-attention"}),

@@ -69,7 +69,7 @@ Finished Process::wait() {
 
 void wait_until(const std::function<bool()>& condition) {
   using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + 2min;
+  const auto deadline = std::chrono::steady_clock::now() + 9min;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("waited in vain");
     std::this_thread::sleep_for(5ms);

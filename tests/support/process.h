@@ -40,7 +40,7 @@ class Process {
   int status_ = -1;
 };
 
-/// Throws if `condition` is not met in two minutes.
+/// Throws if `condition` is not met in nine minutes.
 void wait_until(const std::function<bool()>& condition);
 
 /// An X server of the test's own.

@@ -1,0 +1,61 @@
+#include "analysis/category/fit.h"
+
+#include <tbb/parallel_for.h>
+
+#include <Eigen/Core>
+#include <algorithm>
+
+#include "analysis/category/likelihood.h"
+#include "analysis/category/posterior.h"
+
+namespace limen {
+namespace {
+
+constexpr std::size_t most_draws = 2000;
+/// Trials are scored in blocks, which bounds the memory.
+constexpr std::size_t block_size = 1280;
+
+void score_block(const CategoryProblem& problem, const Sample& sample, std::size_t first,
+                 std::span<LeftOut> scores) {
+  const auto begin = problem.trials.begin() + static_cast<std::ptrdiff_t>(first);
+  CategoryLikelihood likelihood(*problem.model, problem.design,
+                                {begin, begin + std::ssize(scores)});
+  CategoryParameters parameters;
+  const std::vector<double*> numbers = problem.model->numbers_in(parameters, problem.design);
+  const std::size_t available = sample.draws.front().size();
+  const std::size_t draws = std::min(available, most_draws);
+  Eigen::MatrixXf by_draw(scores.size(), draws);
+  for (std::size_t draw = 0; draw < draws; ++draw) {
+    for (std::size_t index = 0; index < numbers.size(); ++index)
+      *numbers[index] = sample.draws[index][draw * available / draws];
+    likelihood.chances(parameters,
+                       {by_draw.col(static_cast<Eigen::Index>(draw)).data(), scores.size()});
+  }
+  // A cache line's worth of trials at a time.
+  for (Eigen::Index row = 0; row < by_draw.rows(); row += 16) {
+    Eigen::MatrixXf by_trial =
+        by_draw.middleRows(row, std::min<Eigen::Index>(16, by_draw.rows() - row)).transpose();
+    for (Eigen::Index trial = 0; trial < by_trial.cols(); ++trial)
+      scores[row + trial] = leave_out({by_trial.col(trial).data(), draws});
+  }
+}
+
+}  // namespace
+
+Fit fit_category_model(const CategoryProblem& problem) {
+  Fit fit{sample(
+              [&] {
+                return category_posterior(*problem.model, problem.design, problem.prior,
+                                          problem.trials);
+              },
+              problem.settings),
+          std::vector<LeftOut>(problem.trials.size())};
+  tbb::parallel_for(std::size_t{0}, problem.trials.size(), block_size, [&](std::size_t first) {
+    score_block(
+        problem, fit.sample, first,
+        std::span(fit.scores).subspan(first, std::min(block_size, fit.scores.size() - first)));
+  });
+  return fit;
+}
+
+}  // namespace limen

@@ -1,0 +1,27 @@
+#include "analysis/inference/fit.h"
+
+#include <algorithm>
+
+#include "analysis/statistics/mean.h"
+#include "analysis/statistics/quantile.h"
+
+namespace limen {
+
+FitSummary::FitSummary(const Fit& fit)
+    : diagnostics(worst(fit.sample.diagnostics)),
+      scores(fit.scores),
+      draws(fit.sample.transitions.size()),
+      divergences(std::ranges::count(fit.sample.transitions, true, &Transition::divergent)),
+      gradients(fit.sample.gradients) {
+  for (std::vector<double> sorted : fit.sample.draws) {
+    std::ranges::sort(sorted);
+    Mean mean;
+    for (const double draw : sorted) mean.add(draw);
+    parameters.push_back({mean.value().value_or(0),
+                          mean.sd(),
+                          {quantile(sorted, 0.5), quantile(sorted, 0.025), quantile(sorted, 0.975)},
+                          fit.sample.diagnostics[parameters.size()]});
+  }
+}
+
+}  // namespace limen

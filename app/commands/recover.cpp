@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/fitting.h"
+#include "app/commands/output.h"
+#include "app/commands/setup.h"
+#include "app/fitting/recovery.h"
+#include "app/store/database.h"
+#include "paradigms/gabor/paradigm.h"
+
+namespace limen {
+namespace {
+
+using Cells = std::vector<std::vector<std::string>>;
+
+Json as_json(const std::vector<Recovery>& recoveries) {
+  Json json{
+      {"confusion", Json::array()}, {"comparisons", Json::array()}, {"parameters", Json::array()}};
+  for (const Recovery& recovery : recoveries) {
+    for (const Recovery::Rival& rival : recovery.rivals) {
+      json["confusion"].push_back(
+          {{"model", recovery.model}, {"best", rival.model}, {"observers", rival.wins}});
+      if (rival.model == recovery.model) continue;
+      json["comparisons"].push_back(
+          {{"model", recovery.model},
+           {"against", rival.model},
+           {"gain_mean", rival.gain_mean},
+           {"gain_sd", rival.gain_sd},
+           {"observers_needed", json_from(value_or_null(rival.observers_needed))}});
+    }
+    for (const Recovery::Parameter& found : recovery.parameters) {
+      json["parameters"].push_back({{"model", recovery.model},
+                                    {"parameter", found.name},
+                                    {"mean_truth", found.mean_truth},
+                                    {"bias", found.bias},
+                                    {"rmse", found.rms_error},
+                                    {"correlation", json_from(value_or_null(found.correlation))},
+                                    {"coverage", found.coverage}});
+    }
+  }
+  return json;
+}
+
+void print_parameters(const Recovery& recovery) {
+  Cells rows{{"", "mean truth", "bias", "RMSE", "r", "in 95% interval"}};
+  for (const Recovery::Parameter& found : recovery.parameters) {
+    rows.push_back({found.name, fixed(found.mean_truth, 3), fixed(found.bias, 3),
+                    fixed(found.rms_error, 3),
+                    found.correlation ? fixed(*found.correlation, 2) : "-",
+                    fixed(100 * found.coverage, 0) + "%"});
+  }
+  fmt::print("\nParameters of {}: posterior means against true values\n\n{}", recovery.model,
+             table("lrrrrr", rows));
+}
+
+void print_models(const std::vector<Recovery>& recoveries) {
+  Cells confusion{{"true \\ best"}};
+  Cells power{{"true", "against", "gain", "SD", "observers needed"}};
+  for (const Recovery& recovery : recoveries) {
+    confusion.front().emplace_back(recovery.model);
+    std::vector<std::string>& row = confusion.emplace_back(1, std::string(recovery.model));
+    for (const Recovery::Rival& rival : recovery.rivals) {
+      row.push_back(std::to_string(rival.wins));
+      if (rival.model == recovery.model) continue;
+      power.push_back({std::string(recovery.model), std::string(rival.model),
+                       fixed(rival.gain_mean, 1), fixed(rival.gain_sd, 1),
+                       rival.observers_needed ? std::to_string(*rival.observers_needed)
+                                              : fmt::format("over {}", most_observers)});
+    }
+  }
+  fmt::print("\nObservers for whom each model had the best LOO\n\n{}",
+             table("l" + std::string(recoveries.size(), 'r'), confusion));
+  fmt::print(
+      "\nThe true model's gain in LOO for each observer, and the observers needed to show "
+      "it\n(paired t test at 5%, 80% power)\n\n{}",
+      table("llrrr", power));
+}
+
+}  // namespace
+
+void recover(const RecoverOptions& options) {
+  const Protocol protocol =
+      parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
+  const gabor::Design& design = gabor::design_of(protocol);
+  design.require_nested_categories({protocol.source.name});
+  const Task& task = gabor::test_task(protocol);
+  const auto answers = static_cast<int>(task.outline().answers);
+  const bool with_confidence = wants_confidence(options).value_or(answers > 2);
+  if (with_confidence && answers == 2)
+    throw InputError({"--responses"}, "the protocol asks for no confidence",
+                     "Leave the option out");
+  const int responses = with_confidence ? answers : 2;
+  const Models models = choose_models(options, with_confidence);
+  const Setting typical =
+      Setting::parse(inline_or_file("--params", options.parameters.value_or("{}")));
+  Names names;
+  for (const CategoryModel* model : models) names.push_back(model->name);
+  typical.allow(names);
+
+  std::vector<gabor::Synthetic> observers;
+  std::vector<Job> jobs;
+  for (const CategoryModel* model : models) {
+    const auto centre = gabor::Observer::read(design, *model, typical.find(model->name));
+    if (with_confidence) centre.require_able(task);
+    for (int number = 1; number <= options.observers; ++number) {
+      const std::string id = fmt::format("{}-{}", model->name, number);
+      observers.push_back(gabor::synthesise(protocol, centre, responses, {options.seed, id}));
+      add_jobs(jobs, options, models, id, design.for_models(responses), observers.back().trials);
+    }
+  }
+  const std::vector<FitSummary> fits = fit_all(jobs, {options.threads});
+  std::vector<Recovery> recoveries;
+  for (std::size_t truth = 0, count = options.observers, each = count * models.size();
+       truth < models.size(); ++truth) {
+    recoveries.push_back(assess_recovery(std::span(observers).subspan(truth * count, count),
+                                         std::span(jobs).subspan(truth * each, each),
+                                         std::span(fits).subspan(truth * each, each), truth));
+  }
+
+  const std::vector<std::string> warnings = warnings_of(jobs, fits);
+  if (options.json) {
+    Json json{{"observers", options.observers}, {"trials", observers.front().trials.size()}};
+    json.update(as_json(recoveries));
+    json["warnings"] = warnings;
+    print_json(json);
+  } else {
+    fmt::print("{} observers simulated from each model, with {} each\n", options.observers,
+               counted(observers.front().trials.size(), "trial"));
+    for (const Recovery& recovery : recoveries) print_parameters(recovery);
+    if (models.size() > 1) print_models(recoveries);
+  }
+  print_warnings(warnings);
+}
+
+}  // namespace limen

@@ -1,0 +1,23 @@
+#include "app/data/csv.h"
+
+#include <boost/algorithm/string/replace.hpp>
+
+namespace limen {
+namespace {
+
+std::string csv_cell(const Value& value) {
+  std::string text = text_of(value);
+  if (!std::holds_alternative<std::string>(value)) return text;
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+}  // namespace
+
+void append_csv_line(std::string& csv, const Row& row) {
+  for (const Value& value : row) csv.append(csv_cell(value)).push_back(',');
+  csv.back() = '\n';
+}
+
+}  // namespace limen

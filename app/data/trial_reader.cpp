@@ -1,0 +1,250 @@
+#include "app/data/trial_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "paradigms/input/setting.h"
+
+namespace limen {
+namespace {
+
+struct Role {
+  std::string_view name;
+  /// The Confidence Database's name for its column, then limen's, then others.
+  Names usual;
+};
+
+const auto& roles() {
+  static const std::array all{Role{"observer", {"Subj_idx", "observer"}},
+                              Role{"condition", {"Difficulty", "cue"}},
+                              Role{"orientation", {"Orientation", "orientation"}},
+                              Role{"category", {"Stimulus", "category"}},
+                              Role{"choice", {"Response", "choice"}},
+                              Role{"confidence", {"Confidence", "confidence"}},
+                              Role{"rt", {"RT_decConf", "rt", "RT_dec", "RT_decision"}}};
+  return all;
+}
+
+/// As in --columns observer=none.
+constexpr std::string_view no_column = "none";
+
+std::pair<std::string, std::string> split(const std::string& option, const std::string& text,
+                                          std::string_view example) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos)
+    throw InputError({option}, fmt::format("'{}' has no =", text),
+                     fmt::format("Write, say, {} {}", option, example));
+  return {trimmed(text.substr(0, sign)), trimmed(text.substr(sign + 1))};
+}
+
+Value whole_if_so(double number) {
+  return number == std::floor(number) && std::abs(number) < 1e15
+             ? Value{static_cast<std::int64_t>(number)}
+             : number;
+}
+
+bool has(const Table::Row& row, std::optional<std::size_t> column) {
+  return column && !row.is_empty(*column) && !row.is_not_available(*column);
+}
+
+Value condition_in(const Table::Row& row, std::optional<std::size_t> column) {
+  if (!has(row, column)) return {};
+  const std::optional<double> number = row.as_number(*column);
+  return number ? whole_if_so(*number) : lower_case(row.text(*column));
+}
+
+std::optional<double> number_in(const Table::Row& row, std::optional<std::size_t> column) {
+  return has(row, column) ? std::optional(row.number(*column)) : std::nullopt;
+}
+
+std::optional<double> category_in(const Table::Row& row, std::optional<std::size_t> column) {
+  const std::optional<double> number = number_in(row, column);
+  if (number && *number != std::floor(*number))
+    row.refuse(*column, row.text(*column) + " is not a category",
+               "Give categories as whole numbers");
+  return number;
+}
+
+std::optional<bool> truth_in(const Table::Row& row, std::optional<std::size_t> column) {
+  const std::optional<double> number = number_in(row, column);
+  if (!number) return std::nullopt;
+  if (number != 0 && number != 1)
+    row.refuse(*column, row.text(*column) + " is not 0 or 1", "Correct it");
+  return number == 1;
+}
+
+}  // namespace
+
+Value condition_from(std::string_view text) {
+  const std::optional<double> number = number_from(trimmed(text));
+  return number ? whole_if_so(*number) : lower_case(trimmed(text));
+}
+
+struct TrialReader::Layout {
+  Column observer, condition, orientation, category, choice, confidence, rt;
+  /// Only in limen's export.
+  Column block_name, correct, contrast, staircase, timing_ok, kind, gamma;
+  std::vector<std::pair<std::size_t, std::string>> watched;
+  std::vector<std::pair<std::size_t, std::vector<std::string>>> wanted;
+
+  [[nodiscard]] bool wants(const Table::Row& row) const {
+    return std::ranges::all_of(wanted, [&](const auto& entry) {
+      // 007 and 7 are different observers, but 0.50 and 0.5 are one contrast.
+      return std::ranges::any_of(entry.second, [&](const std::string& value) {
+        return entry.first == observer ? row.cell(entry.first) == value
+                                       : condition_in(row, entry.first) == condition_from(value);
+      });
+    });
+  }
+};
+
+TrialReader::TrialReader(const Reading& reading, Responses& responses)
+    : purpose_(reading.purpose), responses_(responses) {
+  for (const std::string& text : reading.columns) {
+    const auto [role, name] = split("--columns", text, "orientation=tilt");
+    named_[std::string(Setting::of_option("--columns", role).pick(roles()).name)] = name;
+  }
+  for (const std::string& text : reading.where) {
+    const auto [column, value] = split("--where", text, "Task=B");
+    wanted_[lower_case(column)].push_back(value);
+  }
+}
+
+std::vector<Columns> TrialReader::headers() const {
+  const Names needed{"observer", "choice",
+                     purpose_ == Reading::Purpose::fit ? "orientation" : "category"};
+  std::vector<Columns> headers{{}};
+  for (const Role& role : roles()) {
+    const auto named = named_.find(role.name);
+    if (named != named_.end() ? named->second == no_column
+                              : std::ranges::count(needed, role.name) == 0)
+      continue;
+    std::vector<Columns> longer;
+    for (const std::string_view name : named != named_.end() ? Names{named->second} : role.usual) {
+      for (const Columns& header : headers) longer.emplace_back(header).push_back(name);
+    }
+    headers = longer;
+  }
+  return headers;
+}
+
+TrialReader::Column TrialReader::find(const Table& table, std::string_view role) {
+  const auto named = named_.find(role);
+  if (named != named_.end() && named->second == no_column) return std::nullopt;
+  for (const std::string_view name : named != named_.end()
+                                         ? Names{named->second}
+                                         : std::ranges::find(roles(), role, &Role::name)->usual) {
+    if (const Column column = table.find(name)) {
+      responses_.columns[std::string(role)] = table.header()[*column];
+      return column;
+    }
+  }
+  return std::nullopt;
+}
+
+TrialReader::Layout TrialReader::lay_out(const Table& table) {
+  Layout layout{find(table, "observer"), find(table, "condition"), find(table, "orientation"),
+                find(table, "category"), find(table, "choice"),    find(table, "confidence"),
+                find(table, "rt"),       table.find("block_name")};
+  if (layout.block_name) {
+    layout.correct = table.find("correct");
+    layout.contrast = table.find("contrast");
+    layout.staircase = table.find("staircase");
+    layout.timing_ok = table.find("timing_ok");
+    layout.kind = table.find("kind");
+    layout.gamma = table.find("gamma");
+  }
+  for (const char* name : {"Task", "Contrast", "Condition"}) {
+    const Column column = table.find(name);
+    if (column && column != layout.contrast && column != layout.condition)
+      layout.watched.emplace_back(*column, name);
+  }
+  for (const auto& [name, values] : wanted_) {
+    const Column column = table.find(name);
+    if (!column) {
+      throw InputError({"--where"}, fmt::format("{} has no column {}", table.name(), name),
+                       suggestion(name, Names(table.header().begin(), table.header().end())));
+    }
+    layout.wanted.emplace_back(*column, values);
+  }
+  return layout;
+}
+
+void TrialReader::read(Source source) {
+  const Table table(std::move(source), headers(),
+                    "Name them in a row near the top, or say which they are, as in --columns "
+                    "observer=subject,choice=answer");
+  responses_.source = table.name();
+  const Layout layout = lay_out(table);
+  table.for_each_row([&](const Table::Row& row) {
+    if (layout.wants(row)) return add(row, layout);
+    ++unwanted_;
+  });
+}
+
+void TrialReader::add(const Table::Row& row, const Layout& layout) {
+  TrialRow& trial = responses_.rows.emplace_back(TrialRow{
+      row.line(), layout.observer ? row.text(*layout.observer) : "1",
+      layout.block_name ? lower_case(row.text(*layout.block_name)) : "",
+      condition_in(row, layout.condition), category_in(row, layout.category),
+      category_in(row, layout.choice), number_in(row, layout.confidence), number_in(row, layout.rt),
+      purpose_ == Reading::Purpose::fit ? number_in(row, layout.orientation) : std::nullopt,
+      truth_in(row, layout.correct),
+      has(row, layout.staircase) ? std::nullopt : number_in(row, layout.contrast),
+      truth_in(row, layout.timing_ok)});
+  if (trial.category && trial.choice) {
+    categories_.insert(*trial.category);
+    choices_.insert(*trial.choice);
+    if (!layout.correct) trial.correct = trial.category == trial.choice;
+  }
+  watch(row, layout, trial);
+  if (condition_in(row, layout.gamma) == Value{"assumed"}) ++assumed_;
+  if (!layout.kind) return;
+  const std::string kind = lower_case(row.text(*layout.kind));
+  if (responses_.kind.empty()) responses_.kind = kind;
+  if (responses_.kind != kind)
+    row.refuse(*layout.kind, "the rows above are " + responses_.kind,
+               "Keep each kind of data in its own file");
+}
+
+void TrialReader::watch(const Table::Row& row, const Layout& layout, const TrialRow& trial) {
+  for (const auto& [column, name] : layout.watched) {
+    if (!has(row, column) || std::ranges::count(responses_.mixtures, name, &Mixture::column) > 0)
+      continue;
+    // Contrast may differ between observers, or be what sets the conditions apart. The task may
+    // not.
+    const bool throughout = name == "Task";
+    const Value value = condition_in(row, column);
+    const Value& first =
+        seen_
+            .try_emplace(
+                {column, throughout ? "" : trial.observer, throughout ? Value{} : trial.cue}, value)
+            .first->second;
+    if (first != value)
+      responses_.mixtures.push_back({name, text_of(first), text_of(value), row.line()});
+  }
+}
+
+void TrialReader::finish() {
+  if (categories_.size() > 1 && !std::ranges::includes(categories_, choices_) &&
+      !std::ranges::includes(choices_, categories_)) {
+    throw InputError({responses_.source},
+                     fmt::format("{} is coded {} but {} {}", responses_.columns["category"],
+                                 fmt::join(categories_, ", "), responses_.columns["choice"],
+                                 fmt::join(choices_, ", ")),
+                     "Code both alike");
+  }
+  if (unwanted_ > 0 && responses_.rows.empty())
+    throw InputError({"--where"}, "no row has these values", "Check them against the data");
+  if (unwanted_ > 0)
+    responses_.notes.push_back(fmt::format("Left out {} by --where.", counted(unwanted_, "trial")));
+  if (assumed_ > 0 && responses_.kind == "real") {
+    responses_.notes.push_back(
+        fmt::format("The gamma was assumed, not measured, in {}.", counted(assumed_, "trial")));
+  }
+}
+
+}  // namespace limen

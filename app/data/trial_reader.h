@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+
+#include "app/data/responses.h"
+#include "paradigms/input/table.h"
+
+namespace limen {
+
+/// Reads tables of trials: limen's export, the Confidence Database's format (Rahnev et al. 2020),
+/// or any other whose columns the user names.
+class TrialReader {
+ public:
+  /// Adds to `responses`.
+  TrialReader(const Reading& reading, Responses& responses);
+
+  void read(Source source);
+  /// Makes the checks and notes that need all the rows.
+  void finish();
+
+ private:
+  using Column = std::optional<std::size_t>;
+  struct Layout;
+
+  [[nodiscard]] std::vector<Columns> headers() const;
+  [[nodiscard]] Column find(const Table& table, std::string_view role);
+  [[nodiscard]] Layout lay_out(const Table& table);
+  void add(const Table::Row& row, const Layout& layout);
+  void watch(const Table::Row& row, const Layout& layout, const TrialRow& trial);
+
+  Reading::Purpose purpose_;
+  Responses& responses_;
+  std::map<std::string, std::string, std::less<>> named_;
+  std::map<std::string, std::vector<std::string>> wanted_;
+  /// The first value of each watched column, by observer and condition.
+  std::map<std::tuple<std::size_t, std::string, Value>, Value> seen_;
+  std::set<double> categories_, choices_;
+  std::size_t unwanted_ = 0, assumed_ = 0;
+};
+
+/// A number if the text is one, and otherwise the text in lower case.
+Value condition_from(std::string_view text);
+
+}  // namespace limen

@@ -1,0 +1,87 @@
+#include "app/fitting/kept.h"
+
+#include <fmt/format.h>
+
+#include <boost/crc.hpp>
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "app/store/write_file.h"
+
+namespace limen {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transition, log_density, acceptance, step_size, depth, steps,
+                                   divergent, energy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostics, rhat, ess_bulk, ess_tail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, chains, draws, diagnostics, transitions, gradients,
+                                   inverse_metric, step_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LeftOut, elpd, fitted, pareto_k)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fit, sample, scores)
+
+namespace {
+
+using nlohmann::json;
+
+std::string digest(const CategoryProblem& problem) {
+  const CategoryDesign& design = problem.design;
+  const SamplerSettings& settings = problem.settings;
+  std::string key =
+      fmt::format("{} {} {} {} {} {} {} {}", category_fit_version, problem.model->name,
+                  design.conditions, design.responses, fmt::join(design.category_sds, " "),
+                  settings.seed, settings.chains, settings.most_gradients);
+  for (const Interval range : problem.model->listed(problem.prior, design))
+    key += fmt::format(" {} {}", range.low, range.high);
+  for (const CategoryTrial& trial : problem.trials) {
+    key += fmt::format("\n{} {} {} {}", trial.condition, trial.orientation, trial.response,
+                       trial.repeats);
+  }
+  return to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(key));
+}
+
+std::uint32_t checksum(const std::vector<std::uint8_t>& bytes) {
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return crc.checksum();
+}
+
+}  // namespace
+
+std::string file_name_from(std::string_view id) {
+  constexpr std::size_t longest = 150;
+  std::string name;
+  for (const char letter : id) {
+    const bool plain = std::isalnum(letter, std::locale::classic()) || letter == '_';
+    name +=
+        plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return name.size() <= longest
+             ? name
+             : to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(name));
+}
+
+// The ID is in the name so that all of a person's fits can be found.
+KeptFit::KeptFit(const std::filesystem::path& folder, const std::string& observer,
+                 const CategoryProblem& problem)
+    : path_(folder / fmt::format("{}.{}.cbor", file_name_from(observer), digest(problem))) {}
+
+std::optional<Fit> KeptFit::load() const {
+  try {
+    const json kept = json::from_cbor(std::ifstream(path_, std::ios::binary));
+    const json::binary_t& bytes = kept.at("fit").get_binary();
+    if (kept.at("checksum") != checksum(bytes)) return std::nullopt;
+    return json::from_cbor(bytes).get<Fit>();
+  } catch (const json::exception&) {
+    return std::nullopt;
+  }
+}
+
+void KeptFit::save(const Fit& fit) const {
+  const std::vector<std::uint8_t> bytes = json::to_cbor(fit);
+  std::string file;
+  json::to_cbor({{"checksum", checksum(bytes)}, {"fit", json::binary(bytes)}}, file);
+  write_file(path_, file);
+}
+
+}  // namespace limen

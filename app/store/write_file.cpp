@@ -1,0 +1,45 @@
+#include "app/store/write_file.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <random>
+
+#include "paradigms/input/error.h"
+
+namespace limen {
+
+void require_free(const std::filesystem::path& path, bool force) {
+  if (!force && exists(path)) {
+    throw InputError({path.string()}, "this file exists",
+                     "Choose another name, or overwrite it with --force");
+  }
+}
+
+void require_folder(const std::string& option, const std::filesystem::path& path) {
+  if (path.empty() || (exists(path) && !is_directory(path)))
+    throw InputError({option}, fmt::format("'{}' is not a folder", path.string()),
+                     "Give a folder, new or old");
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  // A device or a pipe is written to, never replaced.
+  const bool special = exists(path) && !is_regular_file(path);
+  const std::filesystem::path draft =
+      special ? path
+              : std::filesystem::path(
+                    fmt::format("{}.{:x}.part", path.string(), std::random_device()()));
+  std::error_code ignored;
+  create_directories(path.parent_path(), ignored);
+  std::ofstream file(draft, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file) {
+    const int cause = errno;
+    if (!special) remove(draft, ignored);
+    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+  }
+  if (!special) rename(draft, path);
+}
+
+}  // namespace limen
