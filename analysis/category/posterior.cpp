@@ -78,7 +78,8 @@ CategoryValues<Scale> scales_for(const CategoryModel& model, const CategoryDesig
   return scales;
 }
 
-CategoryPrior plausible(const CategoryModel& model, const CategoryDesign& design) {
+CategoryPrior plausible(const CategoryModel& model, const CategoryDesign& design,
+                        const CategoryPrior& prior) {
   const bool bayes = model.kind == CategoryModel::Kind::bayes;
   const bool lone = design.responses == 2;
   const double unit = std::pow(usual_noise, -model.power);
@@ -95,7 +96,15 @@ CategoryPrior plausible(const CategoryModel& model, const CategoryDesign& design
   std::ranges::fill(ranges.k, bayes ? Interval{0, 1} : lone ? Interval{2, 15} : Interval{0.2, 4});
   if (bayes) ranges.k.back() = lone ? Interval{-1, 1} : Interval{-5, -0.5};
   std::ranges::fill(ranges.m, Interval{0, unit});
-  if (model.power > 0) ranges.m[ranges.m.size() / 2] = {0, 5 * unit};
+  if (model.power > 0) {
+    // The lowest m must be able to fall in its own range.
+    const std::size_t middle = ranges.m.size() / 2;
+    double steps = 0;
+    for (std::size_t index = 1; index <= middle; ++index) steps += prior.m[index].low;
+    const double low =
+        steps + std::max(prior.m.front().low, std::min(0.0, prior.m.front().high - unit));
+    ranges.m[middle] = {low, low + 5 * unit};
+  }
   return ranges;
 }
 
@@ -117,7 +126,7 @@ class Posterior : public Density {
             const std::vector<CategoryTrial>& trials)
       : model_(model),
         design_(design),
-        lowest_m_(prior.m.front()),
+        prior_(prior),
         likelihood_(model, design, trials),
         traced_numbers_(model.numbers_in(traced_, design)),
         numbers_(model.numbers_in(parameters_, design)),
@@ -129,7 +138,7 @@ class Posterior : public Density {
   [[nodiscard]] std::vector<Interval> walls() const override { return walls_; }
 
   [[nodiscard]] std::vector<Interval> starts() const override {
-    std::vector<Interval> starts = in_coordinates(plausible(model_, design_));
+    std::vector<Interval> starts = in_coordinates(plausible(model_, design_, prior_));
     for (std::size_t axis = 0; axis < starts.size(); ++axis) {
       // A user's prior may lie wholly to one side.
       const Interval wall = walls_[axis];
@@ -143,8 +152,8 @@ class Posterior : public Density {
   double log_density(std::span<const double> point, std::span<double> gradient) override {
     const Traced log_prior = transform(point);
     if (rule_share(parameters_, design_.responses) < 0) return -INFINITY;
-    if (model_.power > 0 &&
-        (parameters_.m.front() < lowest_m_.low || parameters_.m.front() > lowest_m_.high))
+    if (model_.power > 0 && (parameters_.m.front() < prior_.m.front().low ||
+                             parameters_.m.front() > prior_.m.front().high))
       return -INFINITY;
     for (double* number : gradient_numbers_) *number = 0;
     const double log_likelihood = likelihood_.log_likelihood(parameters_, &gradient_);
@@ -201,7 +210,7 @@ class Posterior : public Density {
 
   const CategoryModel& model_;
   CategoryDesign design_;
-  Interval lowest_m_;
+  CategoryPrior prior_;
   CategoryLikelihood likelihood_;
   Tape tape_;
   CategoryValues<Traced> traced_;

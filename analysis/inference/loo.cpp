@@ -64,7 +64,8 @@ LeftOut leave_out(std::span<float> chances) {
   const double cutoff = 1.0 / chances[tail];
   ArrayXd weights = all.head(tail).cast<double>().inverse();
   LeftOut result{.fitted = std::log(all.cast<double>().mean())};
-  // A tail with many ties has no shape to fit, and is as light as can be.
+  // A tail with many ties has no shape to fit. Unless it is flat, it counts as too heavy.
+  result.pareto_k = weights.maxCoeff() < 1.01 * cutoff ? 0 : 1;
   if (const Pareto pareto = fit_pareto(weights - cutoff);
       std::isfinite(pareto.shape) && pareto.shape != 0) {
     const double greatest = weights.maxCoeff();

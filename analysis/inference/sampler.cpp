@@ -15,9 +15,7 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 constexpr double target_acceptance = 0.8;
-/// Draws in each chain. There are no jumps yet: a
-/// region fitted to a slow chain is too small, and would throw that chain out of its mode. Shorter
-/// rounds only adapt, and longer ones are thinned.
+/// Draws in each chain. Shorter rounds only adapt, and longer ones are thinned.
 constexpr std::size_t shortest_sample = 200;
 constexpr std::size_t most_per_round = 1000;
 
@@ -46,6 +44,8 @@ class Sampler {
         continue;
       }
       Sample sample = draw_out(thinning);
+      sample.thinning = thinning;
+      sample.warm_up = transitions_ - thinning * runs_.front().draws.size();
       if (finished(sample)) return sample;
       const auto slowest = std::ranges::min_element(sample.diagnostics, {}, least_size);
       regions_ = refine_regions(points(), regions_, slowest - sample.diagnostics.begin());
@@ -93,6 +93,7 @@ class Sampler {
   /// Sets each region's step size, by stochastic approximation in each chain. There are no jumps
   /// yet: a region fitted to a slow chain is too small, and would throw that chain out of its mode.
   void tune(std::size_t transitions) {
+    transitions_ += transitions;
     MatrixXd shifts = MatrixXd::Zero(std::ssize(runs_), std::ssize(regions_));
     MatrixXd visits = shifts;
     for_each_run([&](Run& run, std::size_t index) {
@@ -114,6 +115,7 @@ class Sampler {
   }
 
   void draw(std::size_t count, std::size_t thinning) {
+    transitions_ += count * thinning;
     for_each_run([&](Run& run, std::size_t /*index*/) {
       for (std::size_t step = 1; step <= count * thinning; ++step) {
         const std::size_t region = run.chain.jump(regions_, run.chain.choose_region(regions_));
@@ -164,6 +166,8 @@ class Sampler {
   std::vector<Chain> chains_;
   std::vector<Run> runs_;
   Regions regions_;
+  /// So far, in each chain.
+  std::size_t transitions_ = 0;
 };
 
 }  // namespace

@@ -27,6 +27,8 @@ struct Sample {
   /// One for each draw.
   std::vector<Transition> transitions;
   std::size_t gradients = 0;
+  /// Transitions of each chain before its first draw, and from one draw to the next.
+  std::size_t warm_up = 0, thinning = 1;
   /// Of the largest region, in the density's coordinates.
   std::vector<std::vector<double>> inverse_metric;
   double step_size = 0;

@@ -174,7 +174,8 @@ void add_fit(CLI::App& app) {
           ->type_name("DIR");
   verb.add_option("--at", options.at, "Only give the log likelihood at these parameters")
       ->type_name("PARAMS")
-      ->excludes(draws);
+      ->excludes(draws)
+      ->excludes("--priors");
   verb.add_flag("--refit", options.refit, "Do not use kept fits");
   verb.add_flag("--force", options.force, "Overwrite earlier draws");
 }

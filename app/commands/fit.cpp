@@ -15,10 +15,11 @@ namespace {
 
 void print_log_likelihoods(const FitOptions& options, const CategoryData& data,
                            const Models& models) {
+  const Setting given = Setting::parse(inline_or_file("--at", options.at.value()));
   Json fits = Json::array();
   std::vector<std::vector<std::string>> rows{{"observer", "model", "trials", "log likelihood"}};
   for (const auto& [id, design, trials] : data.observers) {
-    const Setting given = read_for_models("--at", options.at.value(), models, design);
+    given.allow(parameter_keys(models, design));
     for (const CategoryModel* model : models) {
       for (const std::string_view key : gabor::parameter_keys(*model, design)) {
         if (!key.starts_with("lapse")) static_cast<void>(given[key]);
@@ -52,13 +53,17 @@ void prepare_for_draws(const FitOptions& options, const std::vector<Job>& jobs) 
 }  // namespace
 
 void fit(const FitOptions& options) {
-  const CategoryData data = category_data(
+  CategoryData data = category_data(
       read_responses(options.data, {Reading::Purpose::fit, options.columns, options.where}),
       selection_from(options),
       {options.observers, options.conditions, wants_confidence(options), options.confidence_levels,
        options.category_sds, options.drop_missing, options.pool});
   const Models models = choose_models(options, data.with_confidence);
-  if (options.at) return print_log_likelihoods(options, data, models);
+  if (options.priors) data.notes.push_back("The priors are not the paper's: " + *options.priors);
+  if (options.at) {
+    print_log_likelihoods(options, data, models);
+    return print_warnings(data.warnings);
+  }
 
   std::vector<Job> jobs;
   for (const auto& [id, design, trials] : data.observers)

@@ -18,6 +18,16 @@ std::vector<std::string> names_in(const Job& job) {
   return job.problem.model->parameter_names(job.problem.design);
 }
 
+/// A parameter of a condition that the observer never had is only its prior.
+bool is_informed(const Job& job, const std::string& name) {
+  const bool by_condition =
+      name.starts_with("sigma[") ||
+      (name.starts_with("k[") && job.problem.model->kind == CategoryModel::Kind::by_condition);
+  return !by_condition ||
+         std::ranges::count(job.problem.trials, std::stoi(name.substr(name.find('[') + 1)) - 1,
+                            &CategoryTrial::condition) > 0;
+}
+
 Json as_json(const Job& job, const FitSummary& fit) {
   const Loo loo(fit.scores);
   Json json{{"observer", job.observer},
@@ -72,6 +82,9 @@ std::optional<TTest> FitReport::boundary_shift() const {
   std::vector<double> shifts;
   for (std::size_t index = 0; index < jobs_.size(); ++index) {
     if (jobs_[index].problem.model->kind != CategoryModel::Kind::by_condition) continue;
+    if (!is_informed(jobs_[index], "k[1]") ||
+        !is_informed(jobs_[index], fmt::format("k[{}]", data_.conditions.size())))
+      continue;
     const std::vector<std::string> names = names_in(jobs_[index]);
     const auto first =
         fits_[index].parameters.begin() + (std::ranges::find(names, "k[1]") - names.begin());
@@ -139,7 +152,8 @@ std::string FitReport::group_table() const {
       if (fresh)
         order.insert(index == 0 ? order.begin() : std::ranges::find(order, names[index - 1]) + 1,
                      names[index]);
-      entry->second[job % models_].add(fits_[job].parameters[index].mean);
+      if (is_informed(jobs_[job], names[index]))
+        entry->second[job % models_].add(fits_[job].parameters[index].mean);
     }
   }
   Cells rows{{""}};

@@ -14,16 +14,15 @@ using Models = std::vector<const CategoryModel*>;
 std::optional<bool> wants_confidence(const FittingOptions& options);
 Models choose_models(const FittingOptions& options, bool with_confidence);
 
-/// An option's mapping of parameters, each of which some model must have.
-Setting read_for_models(const std::string& option, const std::string& text, const Models& models,
-                        const CategoryDesign& design);
+/// Those that any of the models has.
+Names parameter_keys(const Models& models, const CategoryDesign& design);
 
 /// Adds a job for each model.
 void add_jobs(std::vector<Job>& jobs, const FittingOptions& options, const Models& models,
               const std::string& observer, const CategoryDesign& design,
               const std::vector<CategoryTrial>& trials);
 
-/// Names each fit that did not converge, or whose LOO is in doubt.
+/// Names each fit that did not converge, or is otherwise in doubt.
 std::vector<std::string> warnings_of(const std::vector<Job>& jobs,
                                      const std::vector<FitSummary>& fits);
 

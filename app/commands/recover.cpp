@@ -66,6 +66,7 @@ void print_models(const std::vector<Recovery>& recoveries) {
       power.push_back({std::string(recovery.model), std::string(rival.model),
                        fixed(rival.gain_mean, 1), fixed(rival.gain_sd, 1),
                        rival.observers_needed ? std::to_string(*rival.observers_needed)
+                       : rival.gain_mean <= 0 ? "no gain"
                                               : fmt::format("over {}", most_observers)});
     }
   }
@@ -84,8 +85,7 @@ void recover(const RecoverOptions& options) {
       parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
   const gabor::Design& design = gabor::design_of(protocol);
   design.require_nested_categories({protocol.source.name});
-  const Task& task = gabor::test_task(protocol);
-  const auto answers = static_cast<int>(task.outline().answers);
+  const auto answers = static_cast<int>(gabor::test_task(protocol).outline().answers);
   const bool with_confidence = wants_confidence(options).value_or(answers > 2);
   if (with_confidence && answers == 2)
     throw InputError({"--responses"}, "the protocol asks for no confidence",
@@ -101,11 +101,13 @@ void recover(const RecoverOptions& options) {
   std::vector<gabor::Synthetic> observers;
   std::vector<Job> jobs;
   for (const CategoryModel* model : models) {
-    const auto centre = gabor::Observer::read(design, *model, typical.find(model->name));
-    if (with_confidence) centre.require_able(task);
+    const CategoryParameters centre =
+        gabor::typical_parameters(*model, design.for_models(responses), typical.find(model->name));
+
     for (int number = 1; number <= options.observers; ++number) {
       const std::string id = fmt::format("{}-{}", model->name, number);
-      observers.push_back(gabor::synthesise(protocol, centre, responses, {options.seed, id}));
+      observers.push_back(
+          gabor::synthesise(protocol, *model, centre, responses, {options.seed, id}));
       add_jobs(jobs, options, models, id, design.for_models(responses), observers.back().trials);
     }
   }

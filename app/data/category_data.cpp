@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "analysis/statistics/mean.h"
 #include "app/data/trial_reader.h"
@@ -16,6 +17,9 @@ namespace {
 constexpr std::size_t most_conditions = 50;
 constexpr int most_levels = 10;
 constexpr std::size_t few_trials = 100;
+
+/// By category, where the data has one.
+using Orientations = std::map<std::optional<double>, Mean>;
 
 class Builder {
  public:
@@ -38,6 +42,8 @@ class Builder {
     if (data_.with_confidence && !any_rated)
       throw InputError({"--responses"}, "these trials have no confidence",
                        "Use --responses choice");
+    if (!reading_.with_confidence && !responses_.columns.contains("confidence"))
+      data_.notes.emplace_back("No confidence column was found (see --columns).");
     find_conditions();
     keep_wanted_observers();
     for (const TrialGroup& group : selected_.groups) add_observer(group);
@@ -102,15 +108,18 @@ class Builder {
       return;
     }
     found.erase(Value{});
-    std::ranges::transform(reading_.conditions, std::back_inserter(data_.conditions),
-                           condition_from);
+    for (const std::string& name : reading_.conditions) {
+      if (std::ranges::count(data_.conditions, condition_from(name)) > 0)
+        throw InputError({"--conditions"}, name + " is listed twice", "List it once");
+      data_.conditions.push_back(condition_from(name));
+    }
     if (!data_.conditions.empty()) return;
     if (found.size() > most_conditions) {
       refuse(*found.rbegin()->second.front(), "condition",
              fmt::format("there are {} conditions", found.size()),
              fmt::format("Bin them into {} or fewer", most_conditions));
     }
-    // A value is taken for a slip if it is unlike the others, or stands alone among many.
+    // A value is taken for a slip if it is unlike the others, or is one of a few among many.
     const Value& commonest = std::ranges::max_element(found, {}, [](const auto& entry) {
                                return entry.second.size();
                              })->first;
@@ -118,9 +127,19 @@ class Builder {
       const bool foreign = selected_.block.empty()
                                ? number_of(cue).has_value() != number_of(commonest).has_value()
                                : std::ranges::count(gabor::cue_names, text_of(cue)) == 0;
-      if (!foreign && (rows.size() > 1 || total < 30 * found.size()))
+      if (!foreign && (rows.size() > 5 || total < 30 * rows.size() * found.size()))
         data_.conditions.push_back(cue);
     }
+    if (!number_of(commonest) && selected_.block.empty() && data_.conditions.size() > 1) {
+      data_.notes.push_back(
+          fmt::format("The conditions are in the order {} (see --conditions).", condition_names()));
+    }
+  }
+
+  [[nodiscard]] std::string condition_names() const {
+    std::vector<std::string> names(data_.conditions.size());
+    std::ranges::transform(data_.conditions, names.begin(), text_of);
+    return fmt::to_string(fmt::join(names, ", "));
   }
 
   void keep_wanted_observers() {
@@ -176,12 +195,10 @@ class Builder {
   [[nodiscard]] CategoryTrial trial_from(const TrialRow& row, const CategoryDesign& design) const {
     const auto condition = std::ranges::find(data_.conditions, row.cue);
     if (condition == data_.conditions.end()) {
-      std::vector<std::string> names(data_.conditions.size());
-      std::ranges::transform(data_.conditions, names.begin(), text_of);
-      refuse(row, "condition",
-             fmt::format("'{}' is not one of the conditions {}", text_of(row.cue),
-                         fmt::join(names, ", ")),
-             "Correct it, or list them all with --conditions");
+      refuse(
+          row, "condition",
+          fmt::format("'{}' is not one of the conditions {}", text_of(row.cue), condition_names()),
+          "Correct it, or list them all with --conditions");
     }
     if (std::abs(*row.orientation) > 90) {
       refuse(row, "orientation", fmt::format("{:g} is out of range", *row.orientation),
@@ -204,7 +221,7 @@ class Builder {
 
   void add_observer(const TrialGroup& group) {
     CategoryData::Observer observer{group.observer, design_for(group.observer)};
-    std::array<Mean, 2> orientations;
+    Orientations orientations;
     for (const TrialRow* row : group.trials) {
       if (row->timing_ok == false) {
         ++late_;
@@ -218,11 +235,14 @@ class Builder {
         trial.repeats =
             !observer.trials.empty() && observer.trials.back().response == trial.response;
         observer.trials.push_back(trial);
-        if (row->category == 1 || row->category == 2)
-          orientations[row->category == 1 ? 0 : 1].add(row->orientation);
+        orientations[row->category].add(row->orientation);
       }
     }
-    if (observer.trials.empty()) return;
+    if (observer.trials.empty()) {
+      data_.notes.push_back(
+          fmt::format("Left out observer {}, who has no usable trial.", observer.id));
+      return;
+    }
     warn_of_gaps(observer);
     warn_of_other_categories(observer, orientations);
     data_.observers.push_back(std::move(observer));
@@ -251,26 +271,30 @@ class Builder {
     for (int condition = 0; condition < observer.design.conditions; ++condition) {
       if (std::ranges::count(observer.trials, condition, &CategoryTrial::condition) > 0) continue;
       data_.warnings.push_back(
-          fmt::format("Observer {} has no trial in condition {}, so sigma[{}] is the prior's.",
-                      observer.id, text_of(data_.conditions[condition]), condition + 1));
+          fmt::format("Observer {} has no trial in condition {}, so its parameters are the "
+                      "prior's, and are left out of group results.",
+                      observer.id, text_of(data_.conditions[condition])));
     }
   }
 
-  /// Catches radians, swapped codes, and another task's data.
+  /// Catches radians, swapped codes, and another task's data. The margins are 4.5 standard errors.
   void warn_of_other_categories(const CategoryData::Observer& observer,
-                                const std::array<Mean, 2>& orientations) {
-    for (std::size_t category = 0; category < 2; ++category) {
-      const Mean& found = orientations[category];
+                                const Orientations& orientations) {
+    const auto [narrow, wide] = observer.design.category_sds;
+    for (const auto& [category, found] : orientations) {
+      const double both = std::hypot(narrow, wide) / std::numbers::sqrt2;
+      const double expected = category == 1 ? narrow : category == 2 ? wide : both;
       const double mean = found.value().value_or(0);
-      const double sd = found.sd();
-      const double expected = observer.design.category_sds[category];
-      if (found.count() < static_cast<int>(few_trials) ||
-          (std::abs(mean) < sd / 2 && std::abs(sd / expected - 1) < 0.3))
+      const double margin = 4.5 / std::sqrt(found.count());
+      if (found.count() < 20 ||
+          (std::abs(mean) < margin * found.sd() &&
+           std::abs(found.sd() / expected - 1) < (category ? 0.71 : 1.1) * margin))
         continue;
       data_.warnings.push_back(
-          fmt::format("Observer {}'s category {} has mean {:.3g} and SD {:.3g} deg, where the "
-                      "models assume 0 and {:g} (see --category-sds).",
-                      observer.id, category + 1, mean, sd, expected));
+          fmt::format("Observer {}'s orientations{} have mean {:.3g} and SD {:.3g} deg, where the "
+                      "models assume 0 and {:.3g} (see --category-sds).",
+                      observer.id, category ? fmt::format(" in category {:g}", *category) : "",
+                      mean, found.sd(), expected));
     }
   }
 

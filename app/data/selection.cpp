@@ -49,13 +49,29 @@ std::string choose_block(const Responses& responses, const Selection& selection,
   return block;
 }
 
+/// Of two categories, and by three standard errors.
+void note_if_below_chance(Selected& selected, const TrialGroup& group) {
+  Mean accuracy;
+  for (const TrialRow* row : group.trials) {
+    if (row->category > 2) return;
+    if (row->correct) accuracy.add(*row->correct ? 1 : 0);
+  }
+  if ((0.5 - accuracy.value().value_or(1)) * std::sqrt(accuracy.count()) < 1.5) return;
+  selected.notes.push_back(fmt::format(
+      "Observer {} is below chance, at {:.1f}% correct. Are the response keys reversed?",
+      group.observer, 100 * accuracy.value().value_or(0)));
+}
+
 void add_observer(Selected& selected, const std::map<std::optional<double>, Trials>& by_contrast) {
   const auto usual = std::ranges::max_element(
       by_contrast, {}, [](const auto& entry) { return entry.second.size(); });
   for (const auto& [contrast, trials] : by_contrast) {
     const TrialGroup& group = selected.groups.emplace_back(
         TrialGroup{trials.front()->observer, contrast, contrast == usual->first, trials});
-    if (group.usual) continue;
+    if (group.usual) {
+      note_if_below_chance(selected, group);
+      continue;
+    }
     selected.notes.push_back(
         fmt::format("Left out {} of {} at {}, as contrasts are never pooled (see --contrast).",
                     counted(trials.size(), "trial"), group.observer,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "paradigms/input/text.h"
 
@@ -76,7 +77,9 @@ void add_tests(Summary& summary, std::string_view measure, Mean Summary::Conditi
 void note_gaps(Summary& summary, const Responses& responses) {
   std::size_t unanswered = 0;
   std::size_t incomplete = 0;
+  std::set<double> ratings;
   for (const TrialRow& row : responses.rows) {
+    if (row.confidence && row.block_name.empty()) ratings.insert(*row.confidence);
     if (!row.correct) {
       ++unanswered;
     } else if (row.block_name.empty() &&
@@ -85,6 +88,10 @@ void note_gaps(Summary& summary, const Responses& responses) {
       ++incomplete;
     }
   }
+  // Codes for a missing rating, such as 99 or -1, show here.
+  if (!ratings.empty())
+    summary.notes.push_back(
+        fmt::format("Confidence runs from {:g} to {:g}.", *ratings.begin(), *ratings.rbegin()));
   if (unanswered > 0)
     summary.notes.push_back(fmt::format("Left out {} whose stimulus or response is missing.",
                                         counted(unanswered, "trial")));

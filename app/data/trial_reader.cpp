@@ -50,6 +50,12 @@ bool has(const Table::Row& row, std::optional<std::size_t> column) {
   return column && !row.is_empty(*column) && !row.is_not_available(*column);
 }
 
+/// Programs that hold numbers as floats write observer 1 as 1.0.
+std::string observer_in(const Table::Row& row, std::optional<std::size_t> column) {
+  const std::string id = column ? row.text(*column) : "1";
+  return id.ends_with(".0") && number_from(id) ? id.substr(0, id.size() - 2) : id;
+}
+
 Value condition_in(const Table::Row& row, std::optional<std::size_t> column) {
   if (!has(row, column)) return {};
   const std::optional<double> number = row.as_number(*column);
@@ -94,7 +100,7 @@ struct TrialReader::Layout {
     return std::ranges::all_of(wanted, [&](const auto& entry) {
       // 007 and 7 are different observers, but 0.50 and 0.5 are one contrast.
       return std::ranges::any_of(entry.second, [&](const std::string& value) {
-        return entry.first == observer ? row.cell(entry.first) == value
+        return entry.first == observer ? observer_in(row, observer) == value
                                        : condition_in(row, entry.first) == condition_from(value);
       });
     });
@@ -187,7 +193,7 @@ void TrialReader::read(Source source) {
 
 void TrialReader::add(const Table::Row& row, const Layout& layout) {
   TrialRow& trial = responses_.rows.emplace_back(TrialRow{
-      row.line(), layout.observer ? row.text(*layout.observer) : "1",
+      row.line(), observer_in(row, layout.observer),
       layout.block_name ? lower_case(row.text(*layout.block_name)) : "",
       condition_in(row, layout.condition), category_in(row, layout.category),
       category_in(row, layout.choice), number_in(row, layout.confidence), number_in(row, layout.rt),
@@ -195,6 +201,10 @@ void TrialReader::add(const Table::Row& row, const Layout& layout) {
       truth_in(row, layout.correct),
       has(row, layout.staircase) ? std::nullopt : number_in(row, layout.contrast),
       truth_in(row, layout.timing_ok)});
+  if (trial.rt < 0 && trial.rt) {
+    trial.rt.reset();
+    ++negative_times_;
+  }
   if (trial.category && trial.choice) {
     categories_.insert(*trial.category);
     choices_.insert(*trial.choice);
@@ -237,6 +247,14 @@ void TrialReader::finish() {
                                  fmt::join(choices_, ", ")),
                      "Code both alike");
   }
+  if (categories_.size() > 1 && !std::ranges::includes(categories_, choices_)) {
+    responses_.notes.push_back(
+        fmt::format("Responses other than {} count as errors. If they are missing, write NaN.",
+                    fmt::join(categories_, ", ")));
+  }
+  if (negative_times_ > 0)
+    responses_.notes.push_back(
+        fmt::format("Took {} as missing.", counted(negative_times_, "negative response time")));
   if (unwanted_ > 0 && responses_.rows.empty())
     throw InputError({"--where"}, "no row has these values", "Check them against the data");
   if (unwanted_ > 0)

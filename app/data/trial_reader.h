@@ -35,7 +35,7 @@ class TrialReader {
   /// The first value of each watched column, by observer and condition.
   std::map<std::tuple<std::size_t, std::string, Value>, Value> seen_;
   std::set<double> categories_, choices_;
-  std::size_t unwanted_ = 0, assumed_ = 0;
+  std::size_t unwanted_ = 0, assumed_ = 0, negative_times_ = 0;
 };
 
 /// A number if the text is one, and otherwise the text in lower case.

@@ -37,7 +37,7 @@ class Progress {
 
  private:
   void show() const {
-    constexpr std::size_t width = 30;
+    constexpr std::size_t width = 20;
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
     fmt::print(stderr, "[{:-<{}}] {} of {} fits{}, {:.0f} s{}",
                std::string(width * done_ / total_, '#'), width, done_, total_,

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/fitting/kept.h"
+#include "app/store/paths.h"
 #include "app/store/write_file.h"
 
 namespace limen {
@@ -31,12 +31,13 @@ void write_draws(const std::vector<std::filesystem::path>& paths, const Category
   const std::size_t length = sample.transitions.size() / sample.chains;
   for (std::size_t chain = 0; chain < sample.chains; ++chain) {
     std::string csv = fmt::format(
-        "# model = {}\n# method = sample\n# num_samples = {}\n# num_warmup = 0\n# save_warmup = "
-        "0\n# thin = 1\n# max_depth = {}\n# algorithm = hmc\n"
-        "# metric = dense_e\n# id = {}\n# seed = {}\n"
+        "# model = {}\n# method = sample\n# num_samples = {}\n# num_warmup = {}\n# save_warmup = "
+        "0\n"
+        "# thin = {}\n# max_depth = {}\n# algorithm = hmc\n# metric = dense_e\n# id = {}\n# seed = "
+        "{}\n"
         "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__,{}\n",
-        problem.model->name, length, most_tree_depth, chain + 1, problem.settings.seed,
-        fmt::join(names, ","));
+        problem.model->name, length * sample.thinning, sample.warm_up, sample.thinning,
+        most_tree_depth, chain + 1, problem.settings.seed, fmt::join(names, ","));
     csv += fmt::format(
         "# Adaptation terminated\n# Step size = {:.6g}\n# Elements of inverse mass matrix:\n",
         sample.step_size);
@@ -52,7 +53,7 @@ void write_draws(const std::vector<std::filesystem::path>& paths, const Category
       csv += '\n';
     }
     // CmdStanPy wants two lines of comment here, where CmdStan puts its times.
-    write_file(paths[chain], csv + "#\n# Written by limen " LIMEN_VERSION "\n");
+    write_file(paths[chain], csv + "#\n#\n");
   }
 }
 

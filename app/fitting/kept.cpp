@@ -8,6 +8,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "app/store/paths.h"
 #include "app/store/write_file.h"
 
 namespace limen {
@@ -16,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Transition, log_density, acceptance, step_siz
                                    divergent, energy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostics, rhat, ess_bulk, ess_tail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, chains, draws, diagnostics, transitions, gradients,
-                                   inverse_metric, step_size)
+                                   warm_up, thinning, inverse_metric, step_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LeftOut, elpd, fitted, pareto_k)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fit, sample, scores)
 
@@ -47,19 +48,6 @@ std::uint32_t checksum(const std::vector<std::uint8_t>& bytes) {
 }
 
 }  // namespace
-
-std::string file_name_from(std::string_view id) {
-  constexpr std::size_t longest = 150;
-  std::string name;
-  for (const char letter : id) {
-    const bool plain = std::isalnum(letter, std::locale::classic()) || letter == '_';
-    name +=
-        plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-  }
-  return name.size() <= longest
-             ? name
-             : to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(name));
-}
 
 // The ID is in the name so that all of a person's fits can be found.
 KeptFit::KeptFit(const std::filesystem::path& folder, const std::string& observer,

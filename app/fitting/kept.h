@@ -21,7 +21,4 @@ class KeptFit {
   std::filesystem::path path_;
 };
 
-/// An ID from a CSV file can be any text. Other characters than letters, digits and '_' become %XX.
-std::string file_name_from(std::string_view id);
-
 }  // namespace limen

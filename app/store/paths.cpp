@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
 #include <cstdlib>
 
 #include "paradigms/input/text.h"
@@ -30,6 +32,19 @@ fs::path default_data_folder() { return base_folder("XDG_DATA_HOME", ".local/sha
 fs::path saved_rig_path() { return base_folder("XDG_CONFIG_HOME", ".config") / "limen/rig.yaml"; }
 
 fs::path kept_fits_folder() { return base_folder("XDG_CACHE_HOME", ".cache") / "limen/fits"; }
+
+std::string file_name_from(std::string_view id) {
+  constexpr std::size_t longest = 150;
+  std::string name;
+  for (const char letter : id) {
+    const bool plain = std::isalnum(letter, std::locale::classic()) || letter == '_';
+    name +=
+        plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return name.size() <= longest
+             ? name
+             : to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(name));
+}
 
 fs::path observer_path(const fs::path& data, const std::string& protocol,
                        const std::string& observer, FileKind kind) {

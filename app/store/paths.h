@@ -21,6 +21,9 @@ std::filesystem::path default_data_folder();
 std::filesystem::path saved_rig_path();
 std::filesystem::path kept_fits_folder();
 
+/// An ID from a CSV file can be any text. Other characters than letters, digits and '_' become %XX.
+std::string file_name_from(std::string_view id);
+
 /// DATA/<protocol>/<observer>.sqlite, with ".pilot" or ".simulated" before the ending. Refuses an
 /// ID that is not a safe file name, or that differs from another there only in letter case.
 std::filesystem::path observer_path(const std::filesystem::path& data, const std::string& protocol,

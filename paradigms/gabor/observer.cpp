@@ -92,18 +92,17 @@ void Observer::require_able(const Task& task) const {
                        : "Use another model, or only blocks without confidence");
 }
 
-CategoryParameters Observer::parameters_for(std::size_t answers) const {
-  CategoryParameters parameters = parameters_;
-  if (answers == 2 && responses() > 2) {
-    parameters.k = middle(parameters.k);
-    parameters.m = middle(parameters.m);
-  }
+CategoryParameters for_choice_alone(const CategoryModel& model, CategoryParameters parameters) {
+  if (model.kind == CategoryModel::Kind::by_condition) return parameters;
+  parameters.k = middle(parameters.k);
+  parameters.m = middle(parameters.m);
   return parameters;
 }
 
 // No part of the published models: without it a staircase would have nothing to find.
 CategoryParameters Observer::at_contrast(std::size_t answers, double contrast) const {
-  CategoryParameters parameters = parameters_for(answers);
+  CategoryParameters parameters =
+      answers == 2 ? for_choice_alone(*model_, parameters_) : parameters_;
   for (double& sigma : parameters.sigma)
     sigma *= std::hypot(1, contrast_half_ / std::max(contrast, 1e-6));
   return parameters;

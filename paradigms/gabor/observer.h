@@ -13,12 +13,6 @@ class Observer : public ModelObserver {
   /// Parameters that are left out take typical values, and lapses 0 unless all are left out.
   static Observer read(const Design& design, const CategoryModel& model, const Setting* given);
 
-  [[nodiscard]] const CategoryModel& model() const { return *model_; }
-  [[nodiscard]] const CategoryParameters& parameters() const { return parameters_; }
-  /// What the observer goes by in a block with this many answers. A choice alone takes the middle
-  /// boundary.
-  [[nodiscard]] CategoryParameters parameters_for(std::size_t answers) const;
-
   [[nodiscard]] std::string description() const override;
   void require_able(const Task& task) const override;
   [[nodiscard]] std::vector<double> answer_chances(
@@ -34,6 +28,9 @@ class Observer : public ModelObserver {
   CategoryParameters parameters_;
   double contrast_half_;
 };
+
+/// A choice alone takes the middle boundary.
+CategoryParameters for_choice_alone(const CategoryModel& model, CategoryParameters parameters);
 
 /// The models' index for a trial's cue. Training has none, and counts as valid, since its one patch
 /// has all the observer's attention.

@@ -44,13 +44,14 @@ Interval read_range(const Setting& range, Interval domain) {
   return read;
 }
 
-void read_ranges(const Setting& setting, int /*count*/, Interval& range) {
+void read_ranges(const Setting& setting, bool /*alike*/, Interval& range) {
   range = read_range(setting, domain_of(setting.key()));
 }
 
-void read_ranges(const Setting& setting, int count, std::vector<Interval>& ranges) {
-  const bool one_for_all =
-      !setting.items().front().is_list() && (count == 1 || setting.key() == "sigma");
+/// One range will do for values that are `alike`.
+void read_ranges(const Setting& setting, bool alike, std::vector<Interval>& ranges) {
+  const auto count = static_cast<int>(ranges.size());
+  const bool one_for_all = alike && !setting.items().front().is_list();
   if (!one_for_all && !setting.items().front().is_list()) {
     setting.refuse(fmt::format("expected {} ranges", count),
                    "Write [[low, high], [low, high], ...]");
@@ -107,14 +108,20 @@ CategoryParameters read_parameters(const Setting& given, const CategoryModel& mo
 }
 
 CategoryPrior read_prior(const Setting& given, const CategoryModel& model,
-                         const CategoryDesign& design) {
-  CategoryPrior prior = default_prior(model, design);
+                         const CategoryDesign& design, CategoryPrior prior) {
   model.for_each_parameter<Interval>(design, [&](std::string_view name, auto member, int count) {
-    if (const Setting* setting = given.find(name)) read_ranges(*setting, count, prior.*member);
+    if (const Setting* setting = given.find(name))
+      read_ranges(*setting,
+                  name == "sigma" || model.kind == CategoryModel::Kind::by_condition || count == 1,
+                  prior.*member);
   });
   if (model.kind != CategoryModel::Kind::by_condition) {
     require_steps(given.find("k"), prior.k,
                   model.kind == CategoryModel::Kind::bayes ? prior.k.size() - 1 : 0);
+  }
+  if (model.kind != CategoryModel::Kind::bayes && model.power == 0 &&
+      std::ranges::min(prior.k, {}, &Interval::low).low < 0) {
+    given["k"].refuse("a boundary on |x| cannot be negative", "Start the range at 0 or above");
   }
   if (model.power > 0) require_steps(given.find("m"), prior.m, 0);
   const CategoryParameters least{.lapse = prior.lapse.low,

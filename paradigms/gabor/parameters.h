@@ -12,9 +12,9 @@ Names parameter_keys(const CategoryModel& model, const CategoryDesign& design);
 CategoryParameters read_parameters(const Setting& given, const CategoryModel& model,
                                    const CategoryDesign& design, CategoryParameters parameters);
 
-/// The default prior, with the ranges that are given in place of its own.
+/// The same for the ranges of a prior.
 CategoryPrior read_prior(const Setting& given, const CategoryModel& model,
-                         const CategoryDesign& design);
+                         const CategoryDesign& design, CategoryPrior prior);
 
 /// As YAML that `read_parameters` reads, without the braces.
 std::string describe(const CategoryParameters& parameters, const CategoryModel& model,

@@ -4,6 +4,7 @@
 
 #include "analysis/category/likelihood.h"
 #include "paradigms/gabor/paradigm.h"
+#include "paradigms/gabor/parameters.h"
 #include "paradigms/schedule.h"
 
 namespace limen::gabor {
@@ -42,10 +43,28 @@ const Task& test_task(const Protocol& protocol) {
   return *block.task;
 }
 
-Synthetic synthesise(const Protocol& protocol, const Observer& typical, int responses,
-                     const Seed& seed) {
+CategoryParameters typical_parameters(const CategoryModel& model, const CategoryDesign& design,
+                                      const Setting* given) {
+  CategoryParameters parameters =
+      design.responses == 2 ? for_choice_alone(model, model.typical) : model.typical;
+  if (given != nullptr) {
+    given->allow(parameter_keys(model, design));
+    parameters = read_parameters(*given, model, design, parameters);
+  }
+  CategoryParameters sized = parameters;
+  model.numbers_in(sized, design);
+  if (sized.k.size() != parameters.k.size() || sized.m.size() != parameters.m.size()) {
+    throw InputError({"--params"},
+                     "typical boundaries are known only for four levels of confidence",
+                     "Give k, and m where there is one, for " + std::string(model.name));
+  }
+  return parameters;
+}
+
+Synthetic synthesise(const Protocol& protocol, const CategoryModel& model,
+                     const CategoryParameters& typical, int responses, const Seed& seed) {
   Random random(seed, {}, Random::Use::model_observer);
-  Synthetic observer{scattered(typical.parameters_for(responses), typical.model(), random)};
+  Synthetic observer{scattered(typical, model, random)};
   const CategoryDesign design = design_of(protocol).for_models(responses);
   const std::string name = protocol.main_block().name;
   Schedule schedule(protocol, seed, {});
@@ -57,9 +76,8 @@ Synthetic synthesise(const Protocol& protocol, const Observer& typical, int resp
       for (place.slot = 1; block.name == name && place.slot <= block.trials; ++place.slot) {
         const Values values = schedule.plan(place, {100}, 1).values;
         CategoryTrial trial{condition_of(values), std::get<double>(values.at("orientation"))};
-        trial.response = static_cast<int>(
-            random.weighted(response_chances(typical.model(), design, observer.truth,
-                                             trial.condition, trial.orientation, previous)));
+        trial.response = static_cast<int>(random.weighted(response_chances(
+            model, design, observer.truth, trial.condition, trial.orientation, previous)));
         trial.repeats = trial.response == previous;
         previous = trial.response;
         observer.trials.push_back(trial);

@@ -14,9 +14,13 @@ struct Synthetic {
 /// The test blocks' task. Refuses a protocol that has none.
 const Task& test_task(const Protocol& protocol);
 
+/// The model's own, with any that are given in their place.
+CategoryParameters typical_parameters(const CategoryModel& model, const CategoryDesign& design,
+                                      const Setting* given);
+
 /// The observer's parameters are scattered about those of `typical`, as people's are. Contrast has
 /// no effect, so that they are the ones that a fit should find.
-Synthetic synthesise(const Protocol& protocol, const Observer& typical, int responses,
-                     const Seed& seed);
+Synthetic synthesise(const Protocol& protocol, const CategoryModel& model,
+                     const CategoryParameters& typical, int responses, const Seed& seed);
 
 }  // namespace limen::gabor

@@ -28,7 +28,7 @@ class Table {
     /// Takes a decimal comma, unless commas separate the cells.
     [[nodiscard]] double number(std::size_t column) const;
     [[nodiscard]] std::optional<double> as_number(std::size_t column) const;
-    [[nodiscard]] const std::string& cell(std::size_t column) const { return cells_[column]; }
+
     [[nodiscard]] int line() const { return line_; }
     [[nodiscard]] bool is_empty(std::size_t column) const { return cells_[column].empty(); }
     /// Whether the cell says NA or NaN.

@@ -168,6 +168,37 @@ TEST_F(Fit, KeepsWithinTheUsersPriorsAndNamesAFitThatDidNotConverge) {
               HasSubstr("quadratic on observer M did not converge"));
 }
 
+TEST_F(Fit, TakesPriorsByModelAndSaysWhenAPosteriorPressesOnThem) {
+  const std::string file = simulate("gabor-attention", "M", {"--sessions", "3"});
+  EXPECT_THAT(refuse({"fit", file, "--model", "fixed,bayes", "--responses", "choice", "--priors",
+                      "{k: [2, 20]}"}),
+              HasSubstr("different units"));
+  const json found = json_of({"fit", file, "--model", "fixed,free", "--responses", "choice",
+                              "--priors", "{fixed: {k: [30, 40]}, sigma: [1, 15]}"});
+  EXPECT_GT(found["fits"][0]["parameters"]["k[1]"]["low"], 30);
+  EXPECT_LT(found["fits"][1]["parameters"]["k[1]"]["high"], 15);
+  const json far = json_of({"fit", file, "--model", "linear", "--max-gradients", "1", "--priors",
+                            "{m: [[-5, -4], [0, 9], [0, 9], [0, 9], [0, 9], [0, 9], [0, 9]]}"});
+  EXPECT_NEAR(far["fits"][0]["parameters"]["m[1]"]["mean"], -4.5, 0.5);
+  EXPECT_THAT(
+      json_of({"fit", file, "--model", "free", "--priors", "{lapse: [0.6, 0.8]}"})["warnings"]
+          .dump(),
+      HasSubstr(
+          "limit of the prior; check the data, or widen --priors: free on observer M (lapse)"));
+}
+
+TEST_F(Fit, LeavesAnObserverWithoutAConditionOutOfTheBoundaryShift) {
+  std::string csv = "Subj_idx,Response,Orientation,Difficulty\n";
+  for (int trial = 0; trial < 120; ++trial) {
+    const int observer = trial % 3;
+    csv += std::to_string(observer) + (trial % 7 < 3 ? ",1,1," : ",2,15,") +
+           (observer > 0 && trial < 60 ? "2\n" : "1\n");
+  }
+  EXPECT_EQ(
+      json_of({"fit", home.folder.write("a.csv", csv), "--model", "free"})["boundary_shift"]["df"],
+      1);
+}
+
 TEST_F(Fit, RefusesOptionsThatDoNotSuitTheModel) {
   const std::string file = simulate("demo", "M");
   EXPECT_THAT(refuse({"fit", file, "--model", "fixed,free"}), HasSubstr("--responses choice"));

@@ -38,6 +38,18 @@ TEST(Summary, RefusesResponsesCodedUnlikeTheStimuli) {
               HasSubstr("Stimulus is coded 1, 2 but Response 0, 1"));
 }
 
+TEST(Summary, PointsOutReversedKeysAndCodesForMissingValues) {
+  std::string csv = "Subj_idx,Stimulus,Response,Confidence,RT_dec\n1.0,1,0,99,-1\n";
+  for (int trial = 0; trial < 10; ++trial) csv += "1,1,2,3,0.5\n1,2,1,3,0.5\n";
+  Folder folder;
+  const Summary summary = summary_of(folder.write("a.csv", csv));
+  EXPECT_EQ(summary.observers.size(), 1);
+  EXPECT_EQ(summary.conditions.front().rt.value(), 0.5);
+  for (const char* note :
+       {"below chance", "Responses other than 1, 2", "from 3 to 99", "1 negative response time"})
+    EXPECT_THAT(summary.notes, Contains(HasSubstr(note)));
+}
+
 TEST(Summary, UsesTestBlocksAndNeverPoolsContrasts) {
   Lab lab;
   for (const std::optional<double> level : {std::optional<double>{}, {}, {0.2}, {0.3}}) {
