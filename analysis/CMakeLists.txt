@@ -12,8 +12,11 @@ add_library(limen_analysis ${kernels}
   inference/bootstrap.cpp inference/chain.cpp inference/diagnostics.cpp inference/fit.cpp
   inference/loo.cpp inference/mode.cpp inference/regions.cpp inference/sampler.cpp
   inference/starts.cpp
-  psychometric/function.cpp
-  staircase/grid.cpp staircase/quest_plus.cpp staircase/screening.cpp
+  inference/importance.cpp
+  psychometric/fit.cpp psychometric/function.cpp psychometric/goodness.cpp
+  psychometric/likelihood.cpp psychometric/maximum.cpp psychometric/posterior.cpp
+  staircase/constant_stimuli.cpp staircase/dry_run.cpp staircase/grid.cpp staircase/quest_plus.cpp
+  staircase/screening.cpp staircase/track.cpp staircase/up_down.cpp
   statistics/group.cpp statistics/mean.cpp)
 add_library(limen::analysis ALIAS limen_analysis)
 target_include_directories(limen_analysis PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -8,12 +8,14 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 add_library(limen_app
   commands/amend.cpp commands/check.cpp commands/command_line.cpp commands/export.cpp
   commands/fit.cpp commands/fit_report.cpp commands/fitting.cpp commands/output.cpp
-  commands/predict.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
-  commands/setup.cpp commands/simulate.cpp commands/summary.cpp
+  commands/predict.cpp commands/psychometric.cpp commands/psychometric_report.cpp
+  commands/recover.cpp commands/replay.cpp commands/run.cpp commands/setup.cpp
+  commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
   data/category_data.cpp data/csv.cpp data/files.cpp data/responses.cpp data/selection.cpp
-  data/summary.cpp data/trial_reader.cpp
+  data/cells.cpp data/counts.cpp data/summary.cpp data/trial_reader.cpp
   fitting/batch.cpp fitting/draws.cpp fitting/kept.cpp fitting/recovery.cpp
   devices/model_station.cpp devices/platform.cpp devices/window.cpp devices/window_station.cpp
+  report/curves.cpp report/svg.cpp
   session/refresh.cpp session/screens.cpp session/session.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
   store/write_file.cpp store/writer.cpp

@@ -36,7 +36,7 @@ CREATE TABLE runs (
 -- A run that was killed has neither 'completed' nor 'aborted'.
 CREATE TABLE events (
   run INTEGER NOT NULL REFERENCES runs,
-  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted
+  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning
   detail TEXT NOT NULL,
   at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
 );
@@ -57,7 +57,9 @@ CREATE TABLE attempts (
   timing_ok INTEGER,              -- NULL where the display was not verified
   dropped_frames INTEGER NOT NULL,
   staircase TEXT,
-  staircase_level REAL,
+  staircase_level REAL,           -- on the staircase's scale
+  staircase_value REAL,           -- in the unit of the setting that it drives
+  is_catch INTEGER,
   first_flip REAL NOT NULL,       -- seconds on the computer's monotonic clock
   UNIQUE (session, take, block, slot, attempt)
 );
@@ -81,13 +83,13 @@ CREATE TABLE keys (
   down INTEGER NOT NULL
 );
 
--- The posterior after each answer.
+-- The posterior after each answer or, for an up-down rule, the mean and SD of its reversals.
 CREATE TABLE staircase_states (
   attempt_id INTEGER NOT NULL REFERENCES attempts,
   parameter TEXT NOT NULL,
   mean REAL NOT NULL,
   sd REAL NOT NULL,
-  mode REAL NOT NULL
+  mode REAL
 );
 
 -- The observer's own contrast. The last row holds.
@@ -115,7 +117,8 @@ WHERE NOT EXISTS (SELECT 1 FROM voids WHERE voids.session = a.session AND voids.
 
 CREATE VIEW trials AS
 SELECT (SELECT id FROM observer) AS observer, a.session AS session, block, block_name, trial,
-       correct, rt, timing_ok, @columns, dropped_frames, staircase,
+       correct, rt, timing_ok, @columns, dropped_frames,
+       staircase, staircase_level, staircase_value, is_catch,
        (SELECT kind FROM observer) AS kind, gamma, run
 FROM standing_attempts AS a
 JOIN attempt_values ON attempt_id = a.id

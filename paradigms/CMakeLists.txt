@@ -3,8 +3,8 @@ find_library(LIBCSV csv REQUIRED)
 
 add_library(limen_paradigms
   input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp input/text.cpp
-  blocks.cpp key.cpp page.cpp protocol.cpp random.cpp rig.cpp schedule.cpp staircase.cpp
-  timeline.cpp trial.cpp
+  blocks.cpp key.cpp page.cpp procedures.cpp protocol.cpp random.cpp rig.cpp schedule.cpp
+  staircase.cpp timeline.cpp trial.cpp variation.cpp
   gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp
   gabor/parameters.cpp gabor/recovery.cpp gabor/tasks.cpp)
 add_library(limen::paradigms ALIAS limen_paradigms)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "paradigms/input/quantities.h"
 
@@ -24,8 +25,8 @@ struct BlockKind {
 
 class SessionReader {
  public:
-  SessionReader(const Setting& root, const Protocol& protocol)
-      : root_(root), protocol_(protocol), level_name_(protocol.kind->level_name) {
+  SessionReader(const Setting& root, const Protocol& protocol, const Rig& rig)
+      : root_(root), protocol_(protocol), rig_(rig), level_name_(protocol.kind->level_name) {
     for (const Setting& block : root["blocks"].entries()) kinds_.push_back(read_kind(block));
   }
 
@@ -73,7 +74,8 @@ class SessionReader {
 
   [[nodiscard]] BlockKind read_kind(const Setting& setting) const {
     Names keys = protocol_.kind->block_keys;
-    keys.insert(keys.end(), {"trials", level_name_, "practice", "instructions", "reminder"});
+    keys.insert(keys.end(),
+                {"trials", level_name_, "vary", "practice", "instructions", "reminder"});
     setting.allow(keys);
     require_safe_name(setting.key(), "the block name", setting.where());
     if (setting.key() == practice_block) {
@@ -86,13 +88,17 @@ class SessionReader {
     block.trials = read_trials(setting["trials"], *block.task);
     // A block that no session uses yet is checked all the same.
     if (const Setting* level = setting.find(level_name_)) block.level = read_level(*level, block);
+    if (const Setting* vary = setting.find("vary")) {
+      block.vary = read_staircases(*vary, block, true);
+      block.variation =
+          std::make_shared<Variation>(root_, setting.key(), *protocol_.kind, rig_, protocol_.style);
+    }
     if (const Setting* practice = setting.find("practice")) {
       practice->allow({"trials", level_name_});
       kind.practice_trials = read_trials((*practice)["trials"], *block.task);
     }
     if (const Setting* pages = setting.find("instructions")) {
-      for (const Setting& page :
-           pages->is_list() ? std::span(pages->items()) : std::span(pages, 1)) {
+      for (const Setting& page : pages->one_or_more()) {
         block.instructions.push_back(read_page(page));
       }
     }
@@ -112,10 +118,26 @@ class SessionReader {
       }
       return ScreenedLevel{};
     }
-    setting.allow({"staircase", "per"});
-    Names staircases;
-    for (const auto& [name, staircase] : protocol_.staircases) staircases.push_back(name);
-    StaircaseLevel level{std::string(staircases[setting["staircase"].one_of(staircases)])};
+    return read_staircases(setting, block, false);
+  }
+
+  [[nodiscard]] StaircaseLevel read_staircases(const Setting& setting, const Block& block,
+                                               bool on_other_settings) const {
+    setting.allow({"staircase", "per", "order"});
+    Names known;
+    for (const auto& [name, staircase] : protocol_.staircases) known.push_back(name);
+    StaircaseLevel level;
+    for (const Setting& name : setting["staircase"].one_or_more()) {
+      level.staircases.emplace_back(known[name.one_of(known)]);
+      if (std::ranges::count(level.staircases, name.word()) > 1)
+        name.refuse("it is listed twice", "Define a second staircase");
+      if (protocol_.staircases.at(name.word()).sets.empty() != on_other_settings) continue;
+      name.refuse(
+          on_other_settings ? fmt::format("it sets the {}", level_name_) : "it sets something else",
+          fmt::format("Name it under '{}'", on_other_settings ? level_name_ : "vary"));
+    }
+    if (const Setting* order = setting.find("order"))
+      level.in_turn = order->one_of({"shuffled", "in turn"}) == 1;
     if (const Setting* per = setting.find("per")) {
       const Task::Outline outline = block.task->outline();
       if (outline.factors.empty()) {
@@ -132,6 +154,7 @@ class SessionReader {
     Block practice = block;
     practice.name = practice_block;
     practice.trials = kind.practice_trials;
+    practice.vary.reset();
     const Setting* level = setting.find(level_name_);
     if (level == nullptr && std::holds_alternative<StaircaseLevel>(block.level)) {
       level = session.find(level_name_);
@@ -142,6 +165,20 @@ class SessionReader {
                      fmt::format("Give it a fixed '{}' of its own", level_name_));
     }
     return practice;
+  }
+
+  void check_variation(const BlockKind& kind, const Block& block) {
+    if (!block.vary || !checked_.emplace(kind.name, describe(block.level)).second) return;
+    if (std::holds_alternative<StaircaseLevel>(block.level)) {
+      (*kind.setting)["vary"].refuse(
+          fmt::format("a staircase sets this block's {} too", level_name_),
+          "Vary one setting in a trial");
+    }
+    const auto* fixed = std::get_if<FixedLevel>(&block.level);
+    for (const std::string& name : block.vary->staircases) {
+      block.variation->check(name, protocol_.staircases.at(name),
+                             fixed != nullptr ? fixed->value : protocol_.paradigm->ceiling());
+    }
   }
 
   Session read_session(const Setting& entry) {
@@ -160,6 +197,7 @@ class SessionReader {
         }
         block.level = read_level(entry[level_name_], block);
       }
+      check_variation(kind, block);
       if (!kind.introduced && kind.practice_trials > 0) {
         session.blocks.push_back(practice_for(kind, block, entry));
         block.instructions.clear();
@@ -177,8 +215,11 @@ class SessionReader {
 
   const Setting& root_;
   const Protocol& protocol_;
+  const Rig& rig_;
   std::string_view level_name_;
   std::vector<BlockKind> kinds_;
+  /// Each kind of block, at each level.
+  std::set<std::pair<std::string, std::string>> checked_;
 };
 
 }  // namespace
@@ -197,8 +238,8 @@ double read_fixed_level(const Setting& setting, double ceiling) {
   return level;
 }
 
-std::vector<Session> read_sessions(const Setting& root, const Protocol& protocol) {
-  return SessionReader(root, protocol).read();
+std::vector<Session> read_sessions(const Setting& root, const Protocol& protocol, const Rig& rig) {
+  return SessionReader(root, protocol, rig).read();
 }
 
 }  // namespace limen

@@ -8,6 +8,6 @@ namespace limen {
 
 /// Reads `blocks` and `sessions`, and puts instructions and practice before the first block of each
 /// kind. `protocol` holds all that was read before them.
-std::vector<Session> read_sessions(const Setting& root, const Protocol& protocol);
+std::vector<Session> read_sessions(const Setting& root, const Protocol& protocol, const Rig& rig);
 
 }  // namespace limen

@@ -42,6 +42,13 @@ class Task {
     std::size_t answers = 0;
     /// All that gives a stored row its meaning, in words. It must not change in mid-study.
     std::string meaning;
+
+    /// That meet every factor's proportions.
+    [[nodiscard]] int fewest_trials() const {
+      int count = 1;
+      for (const Factor& factor : factors) count *= factor.total_weight();
+      return count;
+    }
   };
 
   virtual ~Task() = default;

@@ -51,7 +51,9 @@ StaircaseLevel screened_staircases(const Setting& screening, const Protocol& pro
     needed = needed || session.uses<ScreenedLevel>();
     for (const Block& block : session.blocks) {
       const auto* level = std::get_if<StaircaseLevel>(&block.level);
-      if (level == nullptr || level->staircase != name.word() || !level->per) continue;
+      if (level == nullptr || std::ranges::count(level->staircases, name.word()) == 0 ||
+          !level->per)
+        continue;
       if (needed) {
         name.refuse("it is still running when a session needs the screened level",
                     "Put the staircase blocks in earlier sessions than the screened ones");
@@ -73,8 +75,10 @@ StaircaseLevel screened_staircases(const Setting& screening, const Protocol& pro
 
 ScreeningPlan read_screening(const Setting& screening, const Protocol& protocol) {
   screening.allow({"staircase", "easier", "harder", "chance", "chance_margin", "gap_margin"});
-  ScreeningPlan plan{.staircases = screened_staircases(screening, protocol)};
-  const auto& conditions = plan.staircases.per.value().conditions;
+  ScreeningPlan plan{screening["staircase"].word(), screened_staircases(screening, protocol)};
+  if (!std::holds_alternative<QuestPlan>(protocol.staircases.at(plan.staircase).plan.method))
+    screening["staircase"].refuse("it has no posterior to screen by", "Use quest+ or quest");
+  const auto& conditions = plan.copies.per.value().conditions;
   plan.easier = screening["easier"].pick(conditions).name;
   plan.harder = screening["harder"].pick(conditions).name;
   if (plan.easier == plan.harder) {
@@ -141,7 +145,7 @@ Protocol parse_protocol(const Source& source, const Rig& rig) {
           read_staircase(staircase, protocol.paradigm->ceiling());
     }
   }
-  protocol.sessions = read_sessions(root, protocol);
+  protocol.sessions = read_sessions(root, protocol, rig);
   if (const Setting* screening = root.find("screening")) {
     protocol.screening = read_screening(*screening, protocol);
   }
@@ -151,10 +155,15 @@ Protocol parse_protocol(const Source& source, const Rig& rig) {
 std::string describe(const Level& level) {
   if (const auto* fixed = std::get_if<FixedLevel>(&level)) return fmt::to_string(fixed->value);
   if (const auto* adaptive = std::get_if<StaircaseLevel>(&level)) {
-    return fmt::format("staircase '{}'{}", adaptive->staircase,
+    return fmt::format("staircase '{}'{}{}", fmt::join(adaptive->staircases, "', '"),
+                       adaptive->in_turn ? " in turn" : "",
                        adaptive->per ? " per " + adaptive->per->name : "");
   }
   return "screened";
+}
+
+std::string describe(const Block& block) {
+  return describe(block.level) + (block.vary ? ", with " + describe(*block.vary) : "");
 }
 
 }  // namespace limen

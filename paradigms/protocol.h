@@ -12,7 +12,7 @@
 #include "paradigms/page.h"
 #include "paradigms/paradigm.h"
 #include "paradigms/rig.h"
-#include "paradigms/staircase.h"
+#include "paradigms/variation.h"
 
 namespace limen {
 
@@ -24,12 +24,15 @@ struct FixedLevel {
 struct ScreenedLevel {};
 
 struct StaircaseLevel {
-  std::string staircase;
-  /// The factor whose conditions each have a copy of the staircase, if any.
+  /// Several are interleaved in equal shares: in turn, or else shuffled.
+  std::vector<std::string> staircases;
+  bool in_turn = false;
+  /// The factor whose conditions each have a copy of each staircase, if any.
   std::optional<Factor> per;
 
   /// Such as "contrast/valid".
-  [[nodiscard]] std::string name_for(std::string_view condition) const {
+  [[nodiscard]] std::string name_for(const std::string& staircase,
+                                     std::string_view condition) const {
     return per ? staircase + "/" + std::string(condition) : staircase;
   }
 };
@@ -45,10 +48,18 @@ struct Block {
   int trials = 0;
   std::shared_ptr<const Task> task;
   Level level;
+  /// Staircases on other settings than the level, and the means to set those.
+  std::optional<StaircaseLevel> vary;
+  std::shared_ptr<const Variation> variation;
   /// Only the observer's first block of each kind has them.
   std::vector<Scene> instructions;
   /// Shown before each later block, and when a run resumes.
   std::string reminder;
+
+  /// Of either kind.
+  [[nodiscard]] const StaircaseLevel* staircases() const {
+    return vary ? &*vary : std::get_if<StaircaseLevel>(&level);
+  }
 };
 
 struct Session {
@@ -70,7 +81,8 @@ struct Rests {
 };
 
 struct ScreeningPlan {
-  StaircaseLevel staircases;
+  std::string staircase;
+  StaircaseLevel copies;
   std::string easier, harder;
   ScreeningRule rule;
 };
@@ -100,7 +112,9 @@ struct Protocol {
 Source find_protocol(const std::string& path_or_name);
 Protocol parse_protocol(const Source& source, const Rig& rig);
 
-/// Such as "0.35", "screened" or "staircase contrast per cue".
+/// Where a block's level comes from, such as "0.35", "screened" or "staircase 'a' per cue".
 std::string describe(const Level& level);
+/// The same, with what else the block varies.
+std::string describe(const Block& block);
 
 }  // namespace limen

@@ -36,15 +36,13 @@ std::optional<Place> Schedule::next_place(int session) const {
   for (int block = 1; block <= std::ssize(protocol_.session(session).blocks); ++block) {
     Place place{.session = session, .take = take(session), .block = block};
     const auto begun = slots_.find({session, block});
-    if (begun == slots_.end()) return place;
     std::optional<std::pair<int, int>> soonest;
-    for (int number = 1; number <= std::ssize(begun->second); ++number) {
-      const Slot& slot = begun->second[number - 1];
-      if (slot.answered) continue;
-      const std::pair turn{stretch(number), slot.deferrals};
-      if (soonest && *soonest <= turn) continue;
+    for (Place next = place; next.slot <= protocol_.block(place).trials; ++next.slot) {
+      const Slot slot = begun != slots_.end() ? begun->second[next.slot - 1] : Slot{};
+      const std::pair turn{stretch(next.slot), slot.deferrals};
+      if (slot.answered || (soonest && *soonest <= turn) || stopped(next)) continue;
       soonest = turn;
-      place.slot = number;
+      place.slot = next.slot;
       place.attempt = slot.attempts + 1;
     }
     if (soonest) return place;
@@ -79,23 +77,55 @@ bool Schedule::rest_between(const Place& before, const Place& after) const {
          (before.block != after.block || stretch(before.slot) != stretch(after.slot));
 }
 
-const Values& Schedule::condition(const Place& place) {
+const Schedule::Order& Schedule::order(const Place& place) const {
   const Place start{.session = place.session, .take = place.take, .block = place.block};
-  if (shuffled_block_ != start) {
-    const Block& block = protocol_.block(place);
-    Random random(seed_, start, Random::Use::order);
-    shuffled_ = block.task->conditions(block.trials, random);
-    random.shuffle(shuffled_);
-    shuffled_block_ = start;
+  if (order_ && order_->first == start) return order_->second;
+  const Block& block = protocol_.block(place);
+  Random random(seed_, start, Random::Use::order);
+  Order& order = order_.emplace(start, Order{block.task->conditions(block.trials, random)}).second;
+  random.shuffle(order.conditions);
+  const StaircaseLevel* level = block.staircases();
+  // Each condition that has its own copies deals them out from its own hand.
+  std::map<std::string, std::vector<std::string>> hands;
+  for (std::size_t slot = 0; level != nullptr && slot < order.conditions.size(); ++slot) {
+    const std::string condition =
+        level->per ? text_of(order.conditions[slot].at(level->per->name)) : "";
+    std::vector<std::string>& hand = hands[condition];
+    if (hand.empty()) {
+      hand.assign(level->staircases.rbegin(), level->staircases.rend());
+      if (!level->in_turn) random.shuffle(hand);
+    }
+    order.staircases.push_back(level->name_for(hand.back(), condition));
+    hand.pop_back();
   }
-  return shuffled_.at(place.slot - 1);
+  return order;
 }
 
-QuestPlus& Schedule::staircase(const std::string& name) {
+// The copies of a staircase stop together. If one condition dropped out, the others' share of
+// trials would change, and with it what a cue means.
+bool Schedule::stopped(const Place& place) const {
+  const StaircaseLevel* level = protocol_.block(place).staircases();
+  const auto done = [&](const std::string& name) {
+    return staircases_.contains(name) && staircases_.at(name).done();
+  };
+  if (level == nullptr ||
+      std::ranges::none_of(staircases_, [](const auto& entry) { return entry.second.done(); }))
+    return false;
+  const StaircaseStep step{order(place).staircases.at(place.slot - 1)};
+  if (!level->per) return done(step.name);
+  return std::ranges::all_of(level->per->conditions, [&](const Factor::Condition& condition) {
+    return done(level->name_for(step.definition(), condition.name));
+  });
+}
+
+Track& Schedule::staircase(const std::string& name) {
+  if (const auto begun = staircases_.find(name); begun != staircases_.end()) return begun->second;
   const std::string definition = StaircaseStep{name}.definition();
-  const QuestPlus& prior =
-      priors_.try_emplace(definition, protocol_.staircases.at(definition).grid).first->second;
-  return staircases_.try_emplace(name, prior).first->second;
+  const Track& unused =
+      unused_.try_emplace(definition, protocol_.staircases.at(definition).plan, 0).first->second;
+  const std::uint64_t seed =
+      Random({seed_.number, seed_.observer + ' ' + name}, {}, Random::Use::order)();
+  return staircases_.emplace(name, unused.sibling(seed)).first->second;
 }
 
 Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> observer_level) {
@@ -103,22 +133,29 @@ Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> ob
   Random random(seed_, place, Random::Use::stimulus);
   Trial trial{.place = place,
               .block_name = block.name,
-              .values = condition(place),
+              .values = order(place).conditions.at(place.slot - 1),
               .refresh = refresh,
               .noise_seed = random()};
   double level = 0;
-  if (const auto* fixed = std::get_if<FixedLevel>(&block.level)) {
+  if (const auto* fixed = std::get_if<FixedLevel>(&block.level))
     level = protocol_.screening ? fixed->value : observer_level.value_or(fixed->value);
-  } else if (const auto* adaptive = std::get_if<StaircaseLevel>(&block.level)) {
-    const Staircase& definition = protocol_.staircases.at(adaptive->staircase);
-    const std::string name =
-        adaptive->name_for(adaptive->per ? text_of(trial.values.at(adaptive->per->name)) : "");
-    trial.staircase = {name, staircase(name).next_level(definition.highest_level)};
-    level = definition.scale->value_of(trial.staircase->level);
-  } else {
-    level = observer_level.value();
+  if (std::holds_alternative<ScreenedLevel>(block.level)) level = observer_level.value();
+  std::shared_ptr<const Task> task = block.task;
+  if (block.staircases() != nullptr) {
+    StaircaseStep& step =
+        trial.staircase.emplace(StaircaseStep{order(place).staircases[place.slot - 1]});
+    const Staircase& definition = protocol_.staircases.at(step.definition());
+    const Track& track = staircase(step.name);
+    step.level = track.next_level();
+    step.value = definition.value_of(step.level);
+    step.is_catch = track.next_is_catch();
+    if (block.vary) {
+      task = block.variation->task(definition, step.level, level);
+    } else {
+      level = step.value;
+    }
   }
-  block.task->compose(trial, level, random);
+  task->compose(trial, level, random);
   return trial;
 }
 

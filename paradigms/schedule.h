@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/staircase/quest_plus.h"
 #include "paradigms/protocol.h"
 
 namespace limen {
@@ -44,7 +43,7 @@ class Schedule {
   [[nodiscard]] Trial plan(const Place& place, Hertz refresh, std::optional<double> observer_level);
 
   /// By its `StaircaseStep::name`.
-  [[nodiscard]] QuestPlus& staircase(const std::string& name);
+  [[nodiscard]] Track& staircase(const std::string& name);
 
  private:
   struct Slot {
@@ -56,16 +55,23 @@ class Schedule {
 
   /// Which run of trials between two rests a slot is in.
   [[nodiscard]] int stretch(int slot) const;
-  [[nodiscard]] const Values& condition(const Place& place);
+  struct Order {
+    std::vector<Values> conditions;
+    /// For each slot, the `StaircaseStep::name`, in a block that has staircases.
+    std::vector<std::string> staircases;
+  };
+  [[nodiscard]] const Order& order(const Place& place) const;
+  /// Whether the slot's staircase has stopped, so that it is passed over.
+  [[nodiscard]] bool stopped(const Place& place) const;
 
   const Protocol& protocol_;
   Seed seed_;
   std::vector<int> voided_;
   /// By session and block. Only blocks that have begun are here.
   std::map<std::pair<int, int>, std::vector<Slot>> slots_;
-  std::map<std::string, QuestPlus> priors_, staircases_;
-  std::optional<Place> shuffled_block_;
-  std::vector<Values> shuffled_;
+  std::map<std::string, Track> unused_, staircases_;
+  /// The last one asked for.
+  mutable std::optional<std::pair<Place, Order>> order_;
 };
 
 }  // namespace limen

@@ -1,150 +1,125 @@
 #include "paradigms/staircase.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <set>
 
-#include "paradigms/input/quantities.h"
+#include "paradigms/procedures.h"
+#include "paradigms/random.h"
 
 namespace limen {
 namespace {
 
-constexpr double most_entries = 100e6;
-constexpr int most_points = 2000;
-
+// The negative scales are for settings at which more is harder, such as spatial frequency.
 constexpr std::array scales{
-    LevelScale{"linear", [](double level) { return level; }},
-    LevelScale{"ln", [](double level) { return std::exp(level); }},
-    LevelScale{"log10", [](double level) { return std::pow(10, level); }},
-    LevelScale{"db", [](double level) { return std::pow(10, level / 20); }},
+    LevelScale{"linear", [](double level) { return level; }, [](double value) { return value; }},
+    LevelScale{"ln", [](double level) { return std::exp(level); },
+               [](double value) { return std::log(value); }},
+    LevelScale{"log10", [](double level) { return std::pow(10, level); },
+               [](double value) { return std::log10(value); }},
+    LevelScale{"db", [](double level) { return std::pow(10, level / 20); },
+               [](double value) { return 20 * std::log10(value); }},
+    LevelScale{"-linear", [](double level) { return 0 - level; },
+               [](double value) { return 0 - value; }},
+    LevelScale{"-ln", [](double level) { return std::exp(-level); },
+               [](double value) { return -std::log(value); }},
+    LevelScale{"-log10", [](double level) { return std::pow(10, -level); },
+               [](double value) { return -std::log10(value); }},
 };
 
-void read_prior(const Setting& prior, Axis& axis) {
-  prior.allow({"normal", "beta"});
-  if (prior.entries().size() != 1) {
-    prior.refuse("expected one distribution",
-                 "Write {normal: [mean, sd]} or {beta: [alpha, beta]}");
+/// An adaptive staircase does without the levels above the ceiling. A fixed one there is refused.
+void keep_below(double ceiling, const Setting& setting, Staircase& staircase) {
+  if (staircase.scale->name.starts_with('-'))
+    setting["levels_are"].refuse("more contrast is easier", "Use a scale without the minus");
+  const auto too_high = [&](double level) { return staircase.value_of(level) > ceiling; };
+  if (auto* quest = std::get_if<QuestPlan>(&staircase.plan.method)) {
+    std::erase_if(quest->grid.levels, too_high);
+    if (quest->grid.levels.size() < 2) {
+      setting["levels"].refuse(
+          fmt::format("this display can make fewer than two of them: its ceiling is {:.4g}",
+                      ceiling),
+          "Lower the levels, or check levels_are");
+    }
+  } else if (auto* rule = std::get_if<UpDownRule>(&staircase.plan.method);
+             rule != nullptr && !too_high(rule->start)) {
+    rule->highest = std::min(rule->highest, staircase.scale->level_of(ceiling * (1 - 1e-12)));
+    rule->highest = std::max(rule->highest, rule->start);
   }
-  const Setting& family = prior.entries().front();
-  const Setting& first = family.items(2)[0];
-  const Setting& second = family.items(2)[1];
-  require_positive(second, second.number());
-  if (family.key() == "normal") {
-    axis.set_normal_prior(first.number(), second.number());
-  } else {
-    require_positive(first, first.number());
-    axis.set_beta_prior(first.number(), second.number());
-  }
-  const double total = std::reduce(axis.prior.begin(), axis.prior.end());
-  if (std::isinf(total)) {
-    prior.refuse("its density is infinite at an end of the grid", "Keep the grid off 0 and 1");
-  }
-  if (!std::isnormal(total)) {
-    prior.refuse("it has no mass on the grid", "Move or widen the prior, or the grid");
+  const std::vector<double> levels = staircase.levels();
+  if (staircase.value_of(levels.front()) < 0)
+    setting.refuse("it reaches below zero", "Keep its levels at 0 or above, or change levels_are");
+  if (too_high(levels.back())) {
+    setting.refuse(fmt::format("the display cannot make {:.4g}: its ceiling is {:.4g}",
+                               staircase.value_of(levels.back()), ceiling),
+                   "Lower the levels, or check levels_are");
   }
 }
 
-Axis read_range(const Setting& range, const Names& keys) {
-  range.allow(keys);
-  const double from = range["from"].number();
-  const double to = range["to"].number();
-  if (from >= to || range["count"].number() == 1) {
-    range.refuse(
-        "a grid needs two or more points, in rising order",
-        "Make 'to' greater than 'from' and 'count' 2 or more; a fixed parameter is a number");
-  }
-  const int count = range["count"].integer(2, most_points);
-  const Setting* spacing = range.find("spacing");
-  const bool by_ratio = spacing != nullptr && spacing->one_of({"linear", "log"}) == 1;
-  if (by_ratio) require_positive(range["from"], from);
-  Axis axis = by_ratio ? Axis::logarithmic(from, to, count) : Axis::linear(from, to, count);
-  if (const Setting* prior = range.find("prior")) read_prior(*prior, axis);
-  return axis;
-}
-
-Axis read_parameter(const Setting& setting) {
-  if (!setting.is_map()) return Axis::fixed(setting.number());
-  return read_range(setting, {"from", "to", "count", "spacing", "prior"});
-}
-
-void require_above_zero(const Setting& setting, const std::vector<double>& values) {
-  if (values.front() <= 0) setting.refuse("it reaches zero or below", "Start above zero");
-}
-
-void check_asymptotes(const Setting& staircase, const Grid& grid) {
-  const Axis& guess = grid.guess ? *grid.guess : grid.lapse;
-  if (guess.values.front() < 0 || grid.lapse.values.front() < 0 ||
-      guess.values.back() + grid.lapse.values.back() > 1 + 1e-12) {
-    staircase["lapse"].refuse("the guess and lapse rates are not probabilities of a rising curve",
-                              "Keep both at 0 or more, and their sum at 1 or less");
-  }
+std::string describe(const StoppingRule& rule) {
+  std::vector<std::string> parts;
+  if (rule.reversals > 0) parts.push_back(counted(rule.reversals, "reversal"));
+  if (rule.sd) parts.push_back(fmt::format("an SD of {:g}", *rule.sd));
+  if (rule.trials > 0) parts.push_back(counted(rule.trials, "trial"));
+  return fmt::to_string(fmt::join(parts, " and "));
 }
 
 }  // namespace
 
-Grid read_grid(const Setting& staircase, Names other_keys) {
-  other_keys.insert(other_keys.end(), {"method", "function", "levels", "location", "scale", "slope",
-                                       "guess", "lapse"});
-  staircase.allow(other_keys);
-  static_cast<void>(staircase["method"].one_of({"quest+"}));
-  const PsychometricFunction& function = staircase["function"].pick(psychometric_functions());
-  if (const Setting* other = staircase.find(function.spread_name == "scale" ? "slope" : "scale")) {
-    other->refuse(fmt::format("the function {} has none", function.name),
-                  fmt::format("Give its '{}'", function.spread_name));
+std::vector<double> Staircase::levels() const {
+  std::set<double> found;
+  if (plan.catches) found.insert(plan.catches->level);
+  if (const auto* rule = std::get_if<UpDownRule>(&plan.method)) {
+    found.insert({rule->start, rule->lowest, rule->highest});
+    UpDown walk(*rule);
+    Random random({}, {}, Random::Use::model_observer);
+    for (int trial = 0; trial < 300; ++trial) {
+      found.insert(walk.next_level());
+      walk.update(walk.next_level(), random.uniform() < rule->target());
+    }
+  } else {
+    const auto* quest = std::get_if<QuestPlan>(&plan.method);
+    const std::vector<double>& listed =
+        quest != nullptr ? quest->grid.levels : std::get<std::vector<double>>(plan.method);
+    found.insert(listed.begin(), listed.end());
   }
-  Grid grid{.function = &function,
-            .levels = read_range(staircase["levels"], {"from", "to", "count", "spacing"}).values,
-            .location = read_parameter(staircase["location"]),
-            .spread = read_parameter(staircase[function.spread_name]),
-            .lapse = read_parameter(staircase["lapse"])};
-  const Setting& guess = staircase["guess"];
-  if (guess.is_map() || guess.word() != "lapse") grid.guess = read_parameter(guess);
+  return {found.begin(), found.end()};
+}
 
-  require_above_zero(staircase[function.spread_name], grid.spread.values);
-  if (function.by_ratio) {
-    require_above_zero(staircase["levels"], grid.levels);
-    require_above_zero(staircase["location"], grid.location.values);
-  }
-  check_asymptotes(staircase, grid);
-  if (grid.location.values.front() > grid.levels.back() ||
-      grid.location.values.back() < grid.levels.front()) {
-    staircase["location"].refuse("it lies wholly outside the levels",
-                                 "Write both on the same scale");
-  }
-  if (grid.entries() == static_cast<double>(grid.levels.size())) {
-    staircase.refuse("every parameter is fixed, so there is nothing to estimate",
-                     "Give 'location' a range: {from, to, count}");
-  }
-  if (grid.entries() > most_entries) {
-    staircase.refuse(fmt::format("levels times parameter values come to {:.0f} million entries",
-                                 grid.entries() / 1e6),
-                     fmt::format("Lower the counts to stay within {} million", most_entries / 1e6));
-  }
-  return grid;
+Staircase read_lone_staircase(const Setting& staircase) {
+  const TrackPlan plan = read_track_plan(staircase, {"levels_are", "sets", "unit"});
+  const Setting* scale = staircase.find("levels_are");
+  const Setting* sets = staircase.find("sets");
+  const Setting* unit = staircase.find("unit");
+  if (unit != nullptr && sets == nullptr)
+    unit->refuse("it is the unit of what 'sets' names", "Add 'sets', or remove it");
+  return {plan, plan, scale != nullptr ? &scale->pick(scales) : nullptr,
+          sets != nullptr ? sets->word() : "",
+          unit != nullptr ? std::optional(unit->text()) : std::nullopt};
 }
 
 Staircase read_staircase(const Setting& staircase, double ceiling) {
-  Staircase result{.grid = read_grid(staircase, {"levels_are"})};
-  if (staircase.find("levels_are") == nullptr) {
+  Staircase result = read_lone_staircase(staircase);
+  if (result.scale == nullptr)
     staircase.refuse("it does not say what scale its levels are on",
                      "Add 'levels_are:' with one of linear, ln, log10, dB");
-  }
-  result.scale = &staircase["levels_are"].pick(scales);
-  const std::vector<double>& levels = result.grid.levels;
-  if (result.scale->value_of(levels.front()) < 0) {
-    staircase["levels"].refuse("it reaches below zero", "Start at 0 or above, or set levels_are");
-  }
-  const auto too_high = std::ranges::upper_bound(levels, ceiling, {}, result.scale->value_of);
-  if (too_high - levels.begin() < 2) {
-    staircase["levels"].refuse(
-        fmt::format("this display can make fewer than two of them: its ceiling is {:.4g}", ceiling),
-        "Lower the levels, or check levels_are");
-  }
-  result.highest_level = *(too_high - 1);
+  if (result.sets.empty()) keep_below(ceiling, staircase, result);
   return result;
+}
+
+std::string describe(const TrackPlan& plan) {
+  std::string text = "constant stimuli";
+  if (const auto* quest = std::get_if<QuestPlan>(&plan.method))
+    text = quest->placement == QuestPlan::Placement::entropy ? "QUEST+" : "QUEST";
+  if (const auto* rule = std::get_if<UpDownRule>(&plan.method))
+    text = fmt::format("{} down {} up, settling at {:.1f}%", rule->down, rule->up,
+                       100 * rule->target());
+  if (plan.catches) text += fmt::format("; a catch trial in {}", plan.catches->one_in);
+  for (const StoppingRule& rule : plan.stops)
+    text += (&rule == plan.stops.data() ? "; stops at " : ", or at ") + describe(rule);
+  return text;
 }
 
 }  // namespace limen

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/staircase/grid.h"
+#include "analysis/staircase/track.h"
 #include "paradigms/input/setting.h"
 
 namespace limen {
@@ -12,18 +12,28 @@ namespace limen {
 struct LevelScale {
   std::string_view name;
   double (*value_of)(double level);
+  double (*level_of)(double value);
 };
 
-/// A staircase as a protocol defines it.
+/// A staircase as a protocol, or a file of its own, defines it.
 struct Staircase {
-  Grid grid;
+  /// As written, and as it runs: without the levels that the rig cannot show.
+  TrackPlan written, plan;
   const LevelScale* scale = nullptr;
-  /// The highest of the grid's levels that the rig can show.
-  double highest_level = 0;
+  /// The path of the setting that it drives. Empty for the paradigm's own level, such as contrast.
+  std::string sets;
+  std::optional<std::string> unit;
+
+  [[nodiscard]] double value_of(double level) const { return scale->value_of(level); }
+  /// Every level that it can ask for or, for an up-down rule, those of a long random run.
+  [[nodiscard]] std::vector<double> levels() const;
 };
 
-/// Reads the form of staircase that stands alone in a file. `other_keys` are left to the caller.
-Grid read_grid(const Setting& staircase, Names other_keys = {});
+/// Reads a staircase that no protocol is around, so that its scale is optional.
+Staircase read_lone_staircase(const Setting& staircase);
 Staircase read_staircase(const Setting& staircase, double ceiling);
+
+/// Such as "up-down, 2 down 1 up (70.7%); stops at 8 reversals".
+std::string describe(const TrackPlan& plan);
 
 }  // namespace limen

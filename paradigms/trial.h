@@ -62,6 +62,9 @@ struct StaircaseStep {
   std::string name;
   /// On the staircase's own scale.
   double level = 0;
+  /// What that made the setting.
+  double value = 0;
+  bool is_catch = false;
 
   /// The protocol's name for the staircase, without the condition.
   [[nodiscard]] std::string definition() const { return name.substr(0, name.find('/')); }

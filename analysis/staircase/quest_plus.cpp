@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <stdexcept>
 
 #include "analysis/staircase/dot_product.h"
 
@@ -23,7 +22,7 @@ float flushed(double value) { return static_cast<float>(value < least_float ? 0 
 
 std::vector<double> normalised(std::vector<double> weights) {
   const double total = std::reduce(weights.begin(), weights.end());
-  for (double& weight : weights) weight /= total;
+  for (double& weight : weights) weight *= 1 / total;
   return weights;
 }
 
@@ -37,17 +36,20 @@ struct QuestPlus::Tables {
     std::size_t level, location, row;
   };
 
-  Grid grid;
+  QuestPlan plan;
+  const Grid& grid = plan.grid;
   /// For each pair of asymptotes: p = guess + range · F.
-  std::vector<double> guess, lapse, range, prior;
+  std::vector<double> guess, range, prior;
   /// In order of offset, and so of row.
   std::vector<Pair> pairs;
+  /// The same, by level and then location.
+  std::vector<std::vector<std::size_t>> rows_by_level;
   /// F by row and spread.
   std::vector<float> rise;
   /// The entropy of the response by row, spread and pair of asymptotes.
   std::vector<float> entropy;
 
-  explicit Tables(Grid source) : grid(std::move(source)) {
+  explicit Tables(QuestPlan source) : plan(std::move(source)) {
     pair_asymptotes();
     for (std::size_t level = 0; level < grid.levels.size(); ++level) {
       for (std::size_t location = 0; location < grid.location.values.size(); ++location) {
@@ -58,24 +60,36 @@ struct QuestPlus::Tables {
     std::ranges::stable_sort(pairs, {}, &Pair::offset);
     const double rounding = 1e-12 * (pairs.back().offset - pairs.front().offset);
     std::vector<double> offsets;
+    rows_by_level.assign(grid.levels.size(), std::vector<std::size_t>(grid.location.values.size()));
     for (Pair& pair : pairs) {
       if (offsets.empty() || pair.offset - offsets.back() > rounding)
         offsets.push_back(pair.offset);
       pair.row = offsets.size() - 1;
+      rows_by_level[pair.level][pair.location] = pair.row;
     }
-    entropy.reserve(offsets.size() * grid.spread.values.size() * guess.size());
+    if (counts_all()) entropy.reserve(offsets.size() * grid.spread.values.size() * guess.size());
     for (const double offset : offsets) add_row(offset);
   }
 
+  [[nodiscard]] bool counts_all() const { return plan.counted == QuestPlan().counted; }
+  /// Of location, spread, guess and lapse. A guess that is tied to the lapse has one value.
+  [[nodiscard]] std::array<const Axis*, 4> axes() const {
+    static const Axis tied = Axis::fixed(0);
+    return {&grid.location, &grid.spread, grid.guess ? &*grid.guess : &tied, &grid.lapse};
+  }
+  [[nodiscard]] std::string_view name(std::size_t axis) const {
+    return std::array<std::string_view, 4>{"location", grid.function->spread_name, "guess",
+                                           "lapse"}[axis];
+  }
+
   void pair_asymptotes() {
-    const Axis guesses = grid.guess.value_or(Axis::fixed(0));
+    const Axis& guesses = *axes()[2];
     const std::vector<double> guess_prior = normalised(guesses.prior);
     const std::vector<double> lapse_prior = normalised(grid.lapse.prior);
     for (std::size_t g = 0; g < guesses.values.size(); ++g) {
       for (std::size_t l = 0; l < grid.lapse.values.size(); ++l) {
-        lapse.push_back(grid.lapse.values[l]);
-        guess.push_back(grid.guess ? guesses.values[g] : lapse.back());
-        range.push_back(1 - guess.back() - lapse.back());
+        guess.push_back(grid.guess ? guesses.values[g] : grid.lapse.values[l]);
+        range.push_back(1 - guess.back() - grid.lapse.values[l]);
         prior.push_back(guess_prior[g] * lapse_prior[l]);
       }
     }
@@ -85,7 +99,7 @@ struct QuestPlus::Tables {
     for (const double spread : grid.spread.values) {
       const double f = grid.function->rise(offset, spread);
       rise.push_back(flushed(f));
-      for (std::size_t a = 0; a < guess.size(); ++a) {
+      for (std::size_t a = 0; a < guess.size() && counts_all(); ++a) {
         entropy.push_back(flushed(binary_entropy(guess[a] + range[a] * f)));
       }
     }
@@ -106,7 +120,8 @@ struct QuestPlus::Tables {
   }
 };
 
-QuestPlus::QuestPlus(const Grid& grid) : tables_(std::make_shared<Tables>(grid)) {
+QuestPlus::QuestPlus(const QuestPlan& plan) : tables_(std::make_shared<Tables>(plan)) {
+  const Grid& grid = plan.grid;
   const std::vector<double> spread_prior = normalised(grid.spread.prior);
   for (const double location : normalised(grid.location.prior)) {
     for (const double spread : spread_prior) {
@@ -114,12 +129,14 @@ QuestPlus::QuestPlus(const Grid& grid) : tables_(std::make_shared<Tables>(grid))
         mass_.push_back(location * spread * asymptotes);
     }
   }
+  find_marginals();
 }
 
 // The mutual information of response and parameters is h(Σ wp) − Σ w·h(p), which needs no
 // logarithm for each grid point. As p is linear in the asymptotes, Σ wp sums over them only once.
 std::vector<double> QuestPlus::information() const {
   const Tables& tables = *tables_;
+  if (!tables.counts_all()) return marginal_information();
   const std::size_t asymptotes = tables.guess.size();
   const std::size_t spreads = tables.grid.spread.values.size();
   const std::size_t row_length = spreads * asymptotes;
@@ -149,12 +166,72 @@ std::vector<double> QuestPlus::information() const {
   return gain;
 }
 
-double QuestPlus::next_level(double highest) const {
-  const std::vector<double>& levels = tables_->grid.levels;
-  const auto allowed = std::ranges::upper_bound(levels, highest) - levels.begin();
-  if (allowed == 0) throw std::invalid_argument("every level of the staircase is too high");
-  const std::vector<double> gain = information();
-  return levels[std::max_element(gain.begin(), gain.begin() + allowed) - gain.begin()];
+// The grid points that agree in the counted parameters make one cell, and the information is
+// h(Σ wp) − Σ W·h(P) over the cells' masses W and mean chances P.
+std::vector<double> QuestPlus::marginal_information() const {
+  const Tables& tables = *tables_;
+  const std::size_t spreads = tables.grid.spread.values.size();
+  const std::size_t lapses = tables.grid.lapse.values.size();
+  std::array<std::size_t, 4> sizes{};
+  for (std::size_t axis = 0; axis < 4; ++axis)
+    sizes[axis] = tables.plan.counted[axis] ? tables.axes()[axis]->values.size() : 1;
+  const std::size_t parts = sizes[2] * sizes[3];
+  const auto first_cell = [&](std::size_t location, std::size_t spread) {
+    return (location % sizes[0] * sizes[1] + spread % sizes[1]) * parts;
+  };
+
+  std::vector<double> cell_mass(sizes[0] * sizes[1] * parts);
+  std::vector<double> guessed(cell_mass.size());
+  std::vector<double> ranges(mass_.size() / tables.guess.size() * parts);
+  for (std::size_t shape = 0, point = 0; point < mass_.size(); ++shape) {
+    const std::size_t first = first_cell(shape / spreads, shape % spreads);
+    for (std::size_t a = 0; a < tables.guess.size(); ++a, ++point) {
+      const std::size_t part = parts == 1 ? 0 : a / lapses % sizes[2] * sizes[3] + a % sizes[3];
+      cell_mass[first + part] += mass_[point];
+      guessed[first + part] += mass_[point] * tables.guess[a];
+      ranges[shape * parts + part] += mass_[point] * tables.range[a];
+    }
+  }
+  std::vector<double> gain;
+  for (const std::vector<std::size_t>& rows : tables.rows_by_level) {
+    std::vector<double> ones = guessed;
+    for (std::size_t location = 0; location < rows.size(); ++location) {
+      double* cell = &ones[first_cell(location, 0)];
+      for (std::size_t spread = 0; spread<spreads; ++spread, cell += sizes[1]> 1 ? parts : 0) {
+        const double rise = tables.rise[rows[location] * spreads + spread];
+        for (std::size_t part = 0; part < parts; ++part)
+          cell[part] += rise * ranges[(location * spreads + spread) * parts + part];
+      }
+    }
+    gain.push_back(binary_entropy(std::reduce(ones.begin(), ones.end())));
+    for (std::size_t cell = 0; cell < ones.size(); ++cell) {
+      if (cell_mass[cell] > least_float)
+        gain.back() -= cell_mass[cell] * binary_entropy(ones[cell] / cell_mass[cell]);
+    }
+  }
+  return gain;
+}
+
+double QuestPlus::next_level() const {
+  using enum QuestPlan::Placement;
+  const QuestPlan& plan = tables_->plan;
+  const Grid& grid = plan.grid;
+  if (plan.placement == entropy) {
+    const std::vector<double> gain = information();
+    return grid.levels[std::ranges::max_element(gain) - gain.begin()];
+  }
+  const std::vector<double>& locations = grid.location.values;
+  std::vector<double> below(locations.size());
+  std::partial_sum(marginals_[0].begin(), marginals_[0].end(), below.begin());
+  const ParameterEstimate estimate = estimates().front();
+  double aim = plan.placement == mean ? estimate.mean
+               : plan.placement == mode
+                   ? estimate.mode.value()
+                   : locations[std::ranges::lower_bound(below, 0.5) - below.begin()];
+  if (plan.target)
+    aim = Curve{grid.function, aim, grid.spread.values[0], tables_->guess[0], grid.lapse.values[0]}
+              .level_at(*plan.target);
+  return std::ranges::min(grid.levels, {}, [&](double level) { return std::abs(level - aim); });
 }
 
 void QuestPlus::update(double level, bool response) {
@@ -164,40 +241,71 @@ void QuestPlus::update(double level, bool response) {
     mass_[index] *= std::max(base + sign * p, least_chance);
   });
   mass_ = normalised(std::move(mass_));
+  find_marginals();
+  ++updates_;
+}
+
+void QuestPlus::find_marginals() {
+  const std::array<const Axis*, 4> axes = tables_->axes();
+  for (std::size_t axis = 0; axis < 4; ++axis)
+    marginals_[axis].assign(axes[axis]->values.size(), 0);
+  std::vector<double> asymptotes(tables_->guess.size());
+  const double* point = mass_.data();
+  for (double& location : marginals_[0]) {
+    for (double& spread : marginals_[1]) {
+      const double sum = std::reduce(point, point + asymptotes.size());
+      location += sum;
+      spread += sum;
+      for (double& mass : asymptotes) mass += *point++;
+    }
+  }
+  for (std::size_t a = 0; a < asymptotes.size(); ++a) {
+    marginals_[2][a / marginals_[3].size()] += asymptotes[a];
+    marginals_[3][a % marginals_[3].size()] += asymptotes[a];
+  }
 }
 
 std::vector<ParameterEstimate> QuestPlus::estimates() const {
-  const Tables& tables = *tables_;
-  const Grid& grid = tables.grid;
   const std::size_t peak = std::ranges::max_element(mass_) - mass_.begin();
+  std::size_t stride = mass_.size();
   std::vector<ParameterEstimate> estimates;
-  // A parameter keeps each of its values for `stride` grid points in a row.
-  const auto add = [&](std::string_view name, const std::vector<double>& values,
-                       std::size_t stride) {
-    std::vector<double> marginal(values.size());
-    for (auto point = mass_.begin(); point != mass_.end();) {
-      for (double& mass : marginal) {
-        const auto end = point + static_cast<std::ptrdiff_t>(stride);
-        mass += std::reduce(point, end);
-        point = end;
-      }
-    }
-    const double mean = std::inner_product(values.begin(), values.end(), marginal.begin(), 0.0);
+  for (std::size_t axis = 0; axis < 4; ++axis) {
+    const std::vector<double>& values = tables_->axes()[axis]->values;
+    stride /= values.size();
+    if (values.size() == 1) continue;
+    const double mean =
+        std::inner_product(values.begin(), values.end(), marginals_[axis].begin(), 0.0);
     double variance = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      variance += marginal[i] * (values[i] - mean) * (values[i] - mean);
-    }
-    estimates.push_back({name, mean, std::sqrt(variance), values[peak / stride % values.size()]});
-  };
-  const std::size_t asymptotes = tables.guess.size();
-  if (grid.location.values.size() > 1) {
-    add("location", grid.location.values, grid.spread.values.size() * asymptotes);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      variance += marginals_[axis][i] * (values[i] - mean) * (values[i] - mean);
+    estimates.push_back(
+        {tables_->name(axis), mean, std::sqrt(variance), values[peak / stride % values.size()]});
   }
-  if (grid.spread.values.size() > 1)
-    add(grid.function->spread_name, grid.spread.values, asymptotes);
-  if (grid.guess && grid.guess->values.size() > 1) add("guess", tables.guess, 1);
-  if (grid.lapse.values.size() > 1) add("lapse", tables.lapse, 1);
   return estimates;
+}
+
+// An end is the outer twentieth of an axis, and it must hold most of the posterior and far more
+// than it held of the prior.
+std::vector<std::string> QuestPlus::edges() const {
+  constexpr int fewest_updates = 10;
+  std::vector<std::string> edges;
+  for (std::size_t axis = 0; axis < 4 && updates_ >= fewest_updates; ++axis) {
+    const Axis& range = *tables_->axes()[axis];
+    const std::vector<double> prior = normalised(range.prior);
+    const std::ptrdiff_t width = (std::ssize(prior) + 19) / 20;
+    for (const bool top : {false, true}) {
+      // A rate of 0 is a limit of nature, not of the grid.
+      if (axis >= 2 && !top && range.values.front() == 0) continue;
+      const auto end = [&](const std::vector<double>& mass) {
+        return top ? std::reduce(mass.end() - width, mass.end())
+                   : std::reduce(mass.begin(), mass.begin() + width);
+      };
+      if (end(marginals_[axis]) <= std::max(0.5, 3 * end(prior))) continue;
+      edges.push_back("the posterior of " + std::string(tables_->name(axis)) +
+                      " is piling up at the " + (top ? "top" : "bottom") + " of its grid");
+    }
+  }
+  return edges;
 }
 
 std::vector<CurvePoint> QuestPlus::curve() const {

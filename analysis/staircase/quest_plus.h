@@ -1,19 +1,31 @@
 #pragma once
 
-#include <limits>
-#include <memory>
-#include <string_view>
-#include <vector>
+#include <array>
 
 #include "analysis/staircase/grid.h"
+#include "analysis/staircase/procedure.h"
 
 namespace limen {
 
-struct ParameterEstimate {
-  std::string_view name;
-  double mean = 0, sd = 0;
-  /// Its value at the peak of the joint posterior.
-  double mode = 0;
+struct QuestPlan {
+  enum class Placement {
+    /// QUEST+ (Watson 2017): where the posterior is expected to lose most entropy.
+    entropy,
+    /// Classic QUEST (Watson & Pelli 1983; King-Smith et al. 1994): nearest the threshold's
+    /// estimate.
+    mean,
+    median,
+    mode,
+  };
+
+  Grid grid;
+  Placement placement = Placement::entropy;
+  /// Whose entropy counts: location, spread, guess and lapse. With only some, this is psi-marginal
+  /// (Prins 2013).
+  std::array<bool, 4> counted{true, true, true, true};
+  /// The chance of a 1 that classic QUEST aims at. Without one, it aims at the location.
+  std::optional<double> target;
+  bool operator==(const QuestPlan&) const = default;
 };
 
 /// The posterior mean and SD of the chance of a 1 at one level.
@@ -21,28 +33,36 @@ struct CurvePoint {
   double level = 0, mean = 0, sd = 0;
 };
 
-/// QUEST+ (Watson 2017) for responses of 0 or 1. Copies share their tables, so interleaved
-/// staircases should be copies of one.
-class QuestPlus {
+/// A posterior on a grid. Copies share their tables.
+class QuestPlus : public Procedure {
  public:
-  explicit QuestPlus(const Grid& grid);
+  explicit QuestPlus(const QuestPlan& plan);
+  [[nodiscard]] std::unique_ptr<Procedure> clone() const override {
+    return std::make_unique<QuestPlus>(*this);
+  }
 
-  /// What each level is expected to take from the posterior's entropy, in nats.
+  /// What each level is expected to take from the entropy of the counted parameters, in nats.
   [[nodiscard]] std::vector<double> information() const;
-  /// The most informative level that is no higher than `highest`.
-  [[nodiscard]] double next_level(double highest = std::numeric_limits<double>::infinity()) const;
-  /// Any level will do, on the grid or off it.
-  void update(double level, bool response);
+  [[nodiscard]] double next_level() const override;
+  void update(double level, bool response) override;
 
   /// For the parameters that are not fixed.
-  [[nodiscard]] std::vector<ParameterEstimate> estimates() const;
+  [[nodiscard]] std::vector<ParameterEstimate> estimates() const override;
+  [[nodiscard]] std::vector<std::string> edges() const override;
   [[nodiscard]] std::vector<CurvePoint> curve() const;
 
  private:
   struct Tables;
+
+  [[nodiscard]] std::vector<double> marginal_information() const;
+  void find_marginals();
+
   std::shared_ptr<const Tables> tables_;
   /// By location, then spread, then pair of asymptotes.
   std::vector<double> mass_;
+  /// Of location, spread, guess and lapse.
+  std::array<std::vector<double>, 4> marginals_;
+  int updates_ = 0;
 };
 
 }  // namespace limen

@@ -56,9 +56,11 @@ std::vector<std::pair<std::string, int>> condition_counts(const Block& block) {
   return counts;
 }
 
-std::ptrdiff_t usable_levels(const Staircase& staircase) {
-  return std::ranges::upper_bound(staircase.grid.levels, staircase.highest_level) -
-         staircase.grid.levels.begin();
+std::size_t dropped_levels(const Staircase& staircase) {
+  const auto* written = std::get_if<QuestPlan>(&staircase.written.method);
+  return written != nullptr ? written->grid.levels.size() -
+                                  std::get<QuestPlan>(staircase.plan.method).grid.levels.size()
+                            : 0;
 }
 
 Json as_json(const Protocol& protocol, const Rig& rig) {
@@ -70,9 +72,12 @@ Json as_json(const Protocol& protocol, const Rig& rig) {
             {"ceiling", protocol.paradigm->ceiling()},
             {"staircases", Json::array()}};
   for (const auto& [name, staircase] : protocol.staircases) {
+    const std::vector<double> levels = staircase.levels();
     json["staircases"].push_back({{"name", name},
-                                  {"levels", staircase.grid.levels.size()},
-                                  {"usable_levels", usable_levels(staircase)}});
+                                  {"method", describe(staircase.plan)},
+                                  {"from", staircase.value_of(levels.front())},
+                                  {"to", staircase.value_of(levels.back())},
+                                  {"dropped_levels", dropped_levels(staircase)}});
   }
   for (const Task::Outline& task : tasks_of(protocol)) {
     Json epochs;
@@ -90,7 +95,7 @@ Json as_json(const Protocol& protocol, const Rig& rig) {
       Json entry{{"name", block.name},
                  {"task", block.task->outline().name},
                  {"trials", block.trials},
-                 {protocol.kind->level_name, describe(block.level)}};
+                 {protocol.kind->level_name, describe(block)}};
       for (const auto& [condition, count] : condition_counts(block))
         entry["conditions"][condition] = count;
       blocks.push_back(entry);
@@ -116,14 +121,16 @@ void print_display(const Protocol& protocol, const Rig& rig) {
       {"ceiling", fmt::format("{} {:.3f}", protocol.kind->level_name,
                               std::floor(1000 * protocol.paradigm->ceiling()) / 1000)}};
   for (const auto& [name, staircase] : protocol.staircases) {
-    const auto dropped = std::ssize(staircase.grid.levels) - usable_levels(staircase);
-    rows.push_back(
-        {"staircase",
-         fmt::format(
-             "'{}': {} levels from {:.3g} to {:.3g}{}", name, usable_levels(staircase),
-             staircase.scale->value_of(staircase.grid.levels.front()),
-             staircase.scale->value_of(staircase.highest_level),
-             dropped > 0 ? fmt::format("; {} dropped as above the ceiling", dropped) : "")});
+    const std::vector<double> levels = staircase.levels();
+    const std::size_t dropped = dropped_levels(staircase);
+    rows.push_back({"staircase",
+                    fmt::format("'{}' sets {} from {:.3g} to {:.3g}: {}{}", name,
+                                staircase.sets.empty() ? protocol.kind->level_name : staircase.sets,
+                                staircase.value_of(levels.front()),
+                                staircase.value_of(levels.back()), describe(staircase.plan),
+                                dropped > 0 ? fmt::format("; {} dropped as above the ceiling",
+                                                          counted(dropped, "level"))
+                                            : "")});
   }
   fmt::print("{} can run on {}.\n{}", protocol.name, rig.source.name, table("ll", rows));
 }
@@ -152,7 +159,7 @@ std::string session_text(const Session& session, const Protocol& protocol, const
     for (const auto& [condition, count] : condition_counts(block))
       counts.push_back(fmt::format("{} {}", count, condition));
     rows.push_back({block.name, block.task->outline().name, std::to_string(block.trials),
-                    describe(block.level), fmt::to_string(fmt::join(counts, ", "))});
+                    describe(block), fmt::to_string(fmt::join(counts, ", "))});
   }
   return fmt::format("{}, about {:.0f} min\n{}", counted(session.trials(), "trial"),
                      std::max(1.0, minutes(session, protocol, rig)), table("llrll", rows));

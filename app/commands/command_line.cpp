@@ -204,6 +204,59 @@ void add_recover(CLI::App& app) {
       ->type_name("PARAMS");
 }
 
+void add_staircase(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "staircase", "Run a staircase over a pipe, or try it on a simulated observer",
+               staircase);
+  verb.add_option("FILE", options.file, "A staircase's YAML file, or with --name a protocol")
+      ->required();
+  verb.add_option("--name", options.name, "Which of a protocol's staircases")->type_name("NAME");
+  CLI::Option* dry = verb.add_option("--simulate", options.observer,
+                                     "A dry run against this function, such as '{location: -2}'")
+                         ->type_name("PARAMS");
+  add_list(verb, "--trials", options.trials, "N,N",
+           "When the dry run takes stock (default: 20,40,80,160)")
+      ->transform(whole_number(false))
+      ->check(CLI::Range(1, 10'000).description(""))
+      ->needs(dry);
+  verb.add_option("--runs", options.runs, "The default is 1000")
+      ->transform(whole_number(false))
+      ->check(CLI::Range(2, 100'000).description(""))
+      ->type_name("N")
+      ->needs(dry);
+  verb.add_option("--seed", options.seed, "For catch trials, constant stimuli and dry runs")
+      ->transform(whole_number(true))
+      ->type_name("N");
+}
+
+void add_psychometric(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "psychometric", "Fit psychometric functions, with thresholds and intervals",
+               psychometric);
+  verb.add_option("DATA", options.data, "Observer files, folders of them, or one CSV file")
+      ->required();
+  verb.add_option("--function", options.function,
+                  "normal (the default), logistic, log-normal, weibull, gumbel or weibull-db")
+      ->type_name("NAME");
+  verb.add_option("--guess", options.guess, "A rate, free, or lapse to tie the two")
+      ->type_name("X");
+  verb.add_option("--lapse", options.lapse,
+                  "A rate, a range such as 0..0.06, or free (the default)")
+      ->type_name("X");
+  add_list(verb, "--by", options.by, "COLUMN", "Fit each value of these columns apart");
+  add_list(verb, "--share", options.share, "PARAMETER", "What the groups have in common");
+  add_list(verb, "--threshold", options.thresholds, "75%",
+           "Where to give thresholds (default: midway between the asymptotes)");
+  add_list(verb, "--where", options.where, "COLUMN=VALUE", "Use only these rows");
+  add_list(verb, "--columns", options.columns, "ROLE=NAME",
+           "A CSV's names for level, and for response or yes and trials");
+  verb.add_option("--plot", options.plot, "Draw the fits in this SVG file")->type_name("FILE");
+  verb.add_option("--threads", options.threads, "Use at most N (default: all cores)")
+      ->transform(whole_number(false))
+      ->type_name("N");
+  verb.add_flag("--force", options.force, "Overwrite the plot");
+}
+
 void add_export(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "export", "Write one row for each completed trial", export_csv);
@@ -247,8 +300,9 @@ int run_command_line(int argc, char** argv) {
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("limen: ") + error.what() + ". See --help.\n";
   });
-  for (const auto add : {add_check, add_run, add_simulate, add_summary, add_fit, add_predict,
-                         add_recover, add_export, add_replay, add_amend}) {
+  for (const auto add :
+       {add_check, add_run, add_simulate, add_summary, add_fit, add_predict, add_recover,
+        add_psychometric, add_staircase, add_export, add_replay, add_amend}) {
     add(app);
   }
   try {

@@ -94,6 +94,25 @@ struct RecoverOptions : ProtocolOptions, FittingOptions {
 };
 void recover(const RecoverOptions& options);
 
+struct StaircaseOptions {
+  std::filesystem::path file;
+  std::optional<std::string> name, observer;
+  std::vector<int> trials;
+  int runs = 1000;
+  std::optional<std::uint64_t> seed;
+  bool json = false;
+};
+void staircase(const StaircaseOptions& options);
+
+struct PsychometricOptions {
+  std::vector<std::filesystem::path> data;
+  std::optional<std::string> function, guess, lapse, plot;
+  std::vector<std::string> by, share, thresholds, columns, where;
+  std::optional<std::size_t> threads;
+  bool force = false, json = false;
+};
+void psychometric(const PsychometricOptions& options);
+
 struct ExportOptions {
   std::vector<std::filesystem::path> data;
   std::string out;

@@ -74,8 +74,7 @@ class Builder {
     for (const TrialGroup& group : selected_.groups) {
       if (group.contrast || selected_.block.empty() || responses_.kind.empty() || reading_.pool)
         continue;
-      throw InputError({"--block"},
-                       "a staircase varied the contrast of these trials, and with it the noise",
+      throw InputError({"--block"}, "a staircase varied these trials, and with them the noise",
                        "Choose other blocks, or fit them as one with --pool");
     }
     for (const auto& [column, first, second, line] : responses_.mixtures) {

@@ -20,4 +20,12 @@ void append_csv_line(std::string& csv, const Row& row) {
   csv.back() = '\n';
 }
 
+Source trials_as_csv(const ObserverFile& file) {
+  const Rows trials = file.trials();
+  Source csv{file.path().string()};
+  append_csv_line(csv.text, {trials.columns.begin(), trials.columns.end()});
+  for (const Row& row : trials.rows) append_csv_line(csv.text, row);
+  return csv;
+}
+
 }  // namespace limen

@@ -10,7 +10,6 @@
 namespace limen {
 namespace {
 
-/// An observer's file is read as its export would be, so the two cannot come to differ.
 void read_observer_file(const std::filesystem::path& path, TrialReader& reader,
                         Responses& responses) {
   const ObserverFile file(path);
@@ -23,11 +22,7 @@ void read_observer_file(const std::filesystem::path& path, TrialReader& reader,
                                           counted(log.trials, "trial"), identity.observer,
                                           log.session, *log.void_reason));
   }
-  const Rows trials = file.trials();
-  Source csv{path.string()};
-  append_csv_line(csv.text, {trials.columns.begin(), trials.columns.end()});
-  for (const Row& row : trials.rows) append_csv_line(csv.text, row);
-  reader.read(std::move(csv));
+  reader.read(trials_as_csv(file));
 }
 
 }  // namespace

@@ -31,37 +31,6 @@ const auto& roles() {
 /// As in --columns observer=none.
 constexpr std::string_view no_column = "none";
 
-std::pair<std::string, std::string> split(const std::string& option, const std::string& text,
-                                          std::string_view example) {
-  const std::size_t sign = text.find('=');
-  if (sign == std::string::npos)
-    throw InputError({option}, fmt::format("'{}' has no =", text),
-                     fmt::format("Write, say, {} {}", option, example));
-  return {trimmed(text.substr(0, sign)), trimmed(text.substr(sign + 1))};
-}
-
-Value whole_if_so(double number) {
-  return number == std::floor(number) && std::abs(number) < 1e15
-             ? Value{static_cast<std::int64_t>(number)}
-             : number;
-}
-
-bool has(const Table::Row& row, std::optional<std::size_t> column) {
-  return column && !row.is_empty(*column) && !row.is_not_available(*column);
-}
-
-/// Programs that hold numbers as floats write observer 1 as 1.0.
-std::string observer_in(const Table::Row& row, std::optional<std::size_t> column) {
-  const std::string id = column ? row.text(*column) : "1";
-  return id.ends_with(".0") && number_from(id) ? id.substr(0, id.size() - 2) : id;
-}
-
-Value condition_in(const Table::Row& row, std::optional<std::size_t> column) {
-  if (!has(row, column)) return {};
-  const std::optional<double> number = row.as_number(*column);
-  return number ? whole_if_so(*number) : lower_case(row.text(*column));
-}
-
 std::optional<double> number_in(const Table::Row& row, std::optional<std::size_t> column) {
   return has(row, column) ? std::optional(row.number(*column)) : std::nullopt;
 }
@@ -84,38 +53,18 @@ std::optional<bool> truth_in(const Table::Row& row, std::optional<std::size_t> c
 
 }  // namespace
 
-Value condition_from(std::string_view text) {
-  const std::optional<double> number = number_from(trimmed(text));
-  return number ? whole_if_so(*number) : lower_case(trimmed(text));
-}
-
 struct TrialReader::Layout {
   Column observer, condition, orientation, category, choice, confidence, rt;
   /// Only in limen's export.
   Column block_name, correct, contrast, staircase, timing_ok, kind, gamma;
   std::vector<std::pair<std::size_t, std::string>> watched;
-  std::vector<std::pair<std::size_t, std::vector<std::string>>> wanted;
-
-  [[nodiscard]] bool wants(const Table::Row& row) const {
-    return std::ranges::all_of(wanted, [&](const auto& entry) {
-      // 007 and 7 are different observers, but 0.50 and 0.5 are one contrast.
-      return std::ranges::any_of(entry.second, [&](const std::string& value) {
-        return entry.first == observer ? observer_in(row, observer) == value
-                                       : condition_in(row, entry.first) == condition_from(value);
-      });
-    });
-  }
 };
 
 TrialReader::TrialReader(const Reading& reading, Responses& responses)
-    : purpose_(reading.purpose), responses_(responses) {
+    : purpose_(reading.purpose), responses_(responses), where_(reading.where) {
   for (const std::string& text : reading.columns) {
-    const auto [role, name] = split("--columns", text, "orientation=tilt");
+    const auto [role, name] = split_at_equals("--columns", text, "orientation=tilt");
     named_[std::string(Setting::of_option("--columns", role).pick(roles()).name)] = name;
-  }
-  for (const std::string& text : reading.where) {
-    const auto [column, value] = split("--where", text, "Task=B");
-    wanted_[lower_case(column)].push_back(value);
   }
 }
 
@@ -168,14 +117,6 @@ TrialReader::Layout TrialReader::lay_out(const Table& table) {
     if (column && column != layout.contrast && column != layout.condition)
       layout.watched.emplace_back(*column, name);
   }
-  for (const auto& [name, values] : wanted_) {
-    const Column column = table.find(name);
-    if (!column) {
-      throw InputError({"--where"}, fmt::format("{} has no column {}", table.name(), name),
-                       suggestion(name, Names(table.header().begin(), table.header().end())));
-    }
-    layout.wanted.emplace_back(*column, values);
-  }
   return layout;
 }
 
@@ -185,8 +126,9 @@ void TrialReader::read(Source source) {
                     "observer=subject,choice=answer");
   responses_.source = table.name();
   const Layout layout = lay_out(table);
+  const RowFilter filter(where_, table, layout.observer);
   table.for_each_row([&](const Table::Row& row) {
-    if (layout.wants(row)) return add(row, layout);
+    if (filter.wants(row)) return add(row, layout);
     ++unwanted_;
   });
 }

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "app/data/cells.h"
 #include "app/data/responses.h"
-#include "paradigms/input/table.h"
 
 namespace limen {
 
@@ -30,15 +30,12 @@ class TrialReader {
 
   Reading::Purpose purpose_;
   Responses& responses_;
+  std::vector<std::string> where_;
   std::map<std::string, std::string, std::less<>> named_;
-  std::map<std::string, std::vector<std::string>> wanted_;
   /// The first value of each watched column, by observer and condition.
   std::map<std::tuple<std::size_t, std::string, Value>, Value> seen_;
   std::set<double> categories_, choices_;
   std::size_t unwanted_ = 0, assumed_ = 0, negative_times_ = 0;
 };
-
-/// A number if the text is one, and otherwise the text in lower case.
-Value condition_from(std::string_view text);
 
 }  // namespace limen

@@ -89,12 +89,18 @@ class SessionRunner {
     const Outcome outcome = loop_.present(trial);
     schedule_.record(
         {place, outcome.status, outcome.response && outcome.response->correct, trial.staircase});
-    std::vector<ParameterEstimate> posterior;
-    if (trial.staircase && outcome.response) {
-      posterior = schedule_.staircase(trial.staircase->name).estimates();
-    }
+    Track* moved =
+        trial.staircase && outcome.response ? &schedule_.staircase(trial.staircase->name) : nullptr;
+    const auto posterior =
+        moved != nullptr ? moved->procedure().estimates() : std::vector<ParameterEstimate>{};
     const auto trouble =
         keep([&] { writer_.add_attempt(trial, outcome, sitting_.verified, posterior); });
+    for (const std::string& edge :
+         moved != nullptr ? moved->fresh_warnings() : std::vector<std::string>{}) {
+      const std::string warning = "Staircase " + trial.staircase->name + ": " + edge + '.';
+      sitting_.warn(warning);
+      log("warning", warning);
+    }
     if (over()) return;
     if (outcome.interruption) {
       pause(*outcome.interruption);

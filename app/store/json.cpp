@@ -151,7 +151,10 @@ Json json_from(const Trial& trial) {
   json["block_name"] = trial.block_name;
   json["values"] = json_from(trial.values);
   if (trial.staircase) {
-    json["staircase"] = {{"name", trial.staircase->name}, {"level", trial.staircase->level}};
+    json["staircase"] = {{"name", trial.staircase->name},
+                         {"level", trial.staircase->level},
+                         {"value", trial.staircase->value},
+                         {"catch", trial.staircase->is_catch}};
   }
   json["refresh_hz"] = trial.refresh.value;
   // As text, because readers that hold numbers in doubles would round it.
@@ -191,7 +194,8 @@ Trial trial_from(const Json& json) {
               .refresh = {json.at("refresh_hz").get<double>()},
               .noise_seed = std::stoull(json.at("noise_seed").get<std::string>())};
   if (json.contains("staircase")) {
-    trial.staircase = {json["staircase"].at("name"), json["staircase"].at("level")};
+    const Json& step = json["staircase"];
+    trial.staircase = {step.at("name"), step.at("level"), step.at("value"), step.at("catch")};
   }
   for (const Json& entry : json.at("epochs")) {
     Epoch epoch{.name = entry.at("name"),

@@ -131,8 +131,10 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                  {"dropped_frames", outcome.dropped.value},
                  {"first_flip", Seconds(start.time_since_epoch()).count()}};
   if (trial.staircase) {
-    attempt.insert(
-        {{"staircase", trial.staircase->name}, {"staircase_level", trial.staircase->level}});
+    attempt.insert({{"staircase", trial.staircase->name},
+                    {"staircase_level", trial.staircase->level},
+                    {"staircase_value", trial.staircase->value},
+                    {"is_catch", flag(trial.staircase->is_catch)}});
   }
   Values values = trial.values;
   if (outcome.response) {
@@ -173,7 +175,7 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                                   {"parameter", std::string(estimate.name)},
                                   {"mean", estimate.mean},
                                   {"sd", estimate.sd},
-                                  {"mode", estimate.mode}});
+                                  {"mode", value_or_null(estimate.mode)}});
     }
   });
 }

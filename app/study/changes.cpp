@@ -43,7 +43,8 @@ std::string meaning(const Protocol& protocol, int session, int block) {
   return fmt::format(
       "'{}': {} of {}, {} {}", found.name, counted(found.trials, "trial"),
       found.task->outline().meaning, protocol.kind->level_name,
-      std::holds_alternative<FixedLevel>(found.level) ? "fixed" : describe(found.level));
+      (std::holds_alternative<FixedLevel>(found.level) ? "fixed" : describe(found.level)) +
+          (found.vary ? ", with " + describe(*found.vary) : ""));
 }
 
 }  // namespace
@@ -82,7 +83,8 @@ std::vector<std::string> differences(const Run& last, const Protocol& protocol, 
 }
 
 void require_same_meaning(const Run& last, const Protocol& protocol,
-                          const std::vector<Attempt>& attempts, const std::string& other_remedy) {
+                          const std::vector<Attempt>& attempts, const Seed& seed,
+                          const std::vector<int>& voided, const std::string& other_remedy) {
   const Protocol before = parse_protocol(last.protocol, last.rig);
   const auto refuse = [&](const std::string& problem) {
     throw InputError(
@@ -90,16 +92,16 @@ void require_same_meaning(const Run& last, const Protocol& protocol,
         "Undo that change, or give the protocol a new name to start a new study" + other_remedy);
   };
   std::map<int, int> blocks_begun;
-  std::map<int, int> answered;
+  Schedule so_far(before, seed, voided);
   std::set<std::string> staircases;
   for (const Attempt& attempt : attempts) {
     blocks_begun[attempt.place.session] = attempt.place.block;
-    if (attempt.status == Status::answered) ++answered[attempt.place.session];
+    so_far.record(attempt);
     if (attempt.staircase) staircases.insert(attempt.staircase->definition());
   }
   for (const auto& [session, begun] : blocks_begun) {
     // Nor may a finished session gain a block.
-    const bool finished = answered[session] == before.session(session).trials();
+    const bool finished = !so_far.next_place(session);
     for (int block = 1; block <= begun + (finished ? 1 : 0); ++block) {
       const std::string was = meaning(before, session, block);
       const std::string now = meaning(protocol, session, block);
@@ -113,7 +115,8 @@ void require_same_meaning(const Run& last, const Protocol& protocol,
   for (const std::string& name : staircases) {
     const Staircase& was = before.staircases.at(name);
     const Staircase& now = protocol.staircases.at(name);
-    if (was.grid != now.grid || was.scale != now.scale) {
+    if (was.written != now.written || was.scale != now.scale || was.sets != now.sets ||
+        was.unit != now.unit) {
       refuse(
           fmt::format("the staircase '{}' has changed, and this observer has trials on it", name));
     }

@@ -15,6 +15,7 @@ std::vector<std::string> differences(const Run& last, const Protocol& protocol, 
 
 /// Refuses a protocol under which the attempts made so far would mean something else.
 void require_same_meaning(const Run& last, const Protocol& protocol,
-                          const std::vector<Attempt>& attempts, const std::string& other_remedy);
+                          const std::vector<Attempt>& attempts, const Seed& seed,
+                          const std::vector<int>& voided, const std::string& other_remedy);
 
 }  // namespace limen

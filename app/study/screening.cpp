@@ -13,12 +13,10 @@ namespace limen {
 ScreeningReport::ScreeningReport(const Protocol& protocol, Schedule& schedule)
     : level_name_(protocol.kind->level_name) {
   const ScreeningPlan& plan = protocol.screening.value();
-  const Staircase& staircase = protocol.staircases.at(plan.staircases.staircase);
-  for (const Factor::Condition& condition : plan.staircases.per.value().conditions) {
-    std::vector<CurvePoint> points =
-        schedule.staircase(plan.staircases.name_for(condition.name)).curve();
-    std::erase_if(points,
-                  [&](const CurvePoint& point) { return point.level > staircase.highest_level; });
+  const Staircase& staircase = protocol.staircases.at(plan.staircase);
+  for (const Factor::Condition& condition : plan.copies.per.value().conditions) {
+    const Track& track = schedule.staircase(plan.copies.name_for(plan.staircase, condition.name));
+    std::vector<CurvePoint> points = dynamic_cast<const QuestPlus&>(track.procedure()).curve();
     for (CurvePoint& point : points) point.level = staircase.scale->value_of(point.level);
     curves_.push_back({condition.name, points});
   }

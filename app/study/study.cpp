@@ -47,17 +47,17 @@ void Study::resume(const Identity& identity) {
   const std::vector<Attempt> attempts = writer_->attempts();
   const Run last = writer_->last_run().value();
   last_run_ = last.started;
-  changes_ = differences(last, protocol_, rig_);
-  if (!changes_.empty()) {
-    experimenter_.tell(fmt::format("Changed since the run on {}:\n  {}", last.started,
-                                   fmt::join(changes_, "\n  ")));
-    require_same_meaning(last, protocol_, attempts, or_start_over);
-  }
-
   std::vector<int> voided;
   for (const SessionLog& log : writer_->sessions()) {
     if (log.void_reason) voided.push_back(log.session);
   }
+  changes_ = differences(last, protocol_, rig_);
+  if (!changes_.empty()) {
+    experimenter_.tell(fmt::format("Changed since the run on {}:\n  {}", last.started,
+                                   fmt::join(changes_, "\n  ")));
+    require_same_meaning(last, protocol_, attempts, seed_, voided, or_start_over);
+  }
+
   schedule_.emplace(protocol_, seed_, voided);
   for (const Attempt& attempt : attempts) schedule_->record(attempt);
   level_.emplace(protocol_, *schedule_, enrolment_.level, writer_->last_decision());

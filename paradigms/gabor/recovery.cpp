@@ -34,10 +34,10 @@ CategoryParameters scattered(CategoryParameters parameters, const CategoryModel&
 
 const Task& test_task(const Protocol& protocol) {
   const Block& block = protocol.main_block();
-  if (std::holds_alternative<StaircaseLevel>(block.level)) {
+  if (block.staircases() != nullptr) {
     throw InputError(
         {protocol.source.name},
-        "the block '" + block.name + "' varies its contrast, which the models leave out",
+        "the block '" + block.name + "' has a staircase, whose changes the models leave out",
         "Give the study a block named test, at one contrast");
   }
   return *block.task;

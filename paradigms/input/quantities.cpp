@@ -93,6 +93,24 @@ double read_fraction(const Setting& setting) {
   return setting.word().ends_with('%') ? number / 100 : number;
 }
 
+double read_reachable_chance(const Setting& setting, double guess, double lapse) {
+  const double chance = read_fraction(setting);
+  if (chance <= guess || chance >= 1 - lapse) {
+    setting.refuse(
+        fmt::format("the curve never reaches {:g}%", 100 * chance),
+        fmt::format("Give a percentage between {:g}% and {:g}%", 100 * guess, 100 * (1 - lapse)));
+  }
+  return chance;
+}
+
+std::string unit_in(const Setting& setting) {
+  const std::string text = trimmed(setting.text());
+  double ignored = 0;
+  return trimmed(std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0),
+                                 text.data() + text.size(), ignored)
+                     .ptr);
+}
+
 void require_positive(const Setting& setting, double value) {
   if (value <= 0) setting.refuse(setting.text() + " is not above zero", "Give a positive value");
 }

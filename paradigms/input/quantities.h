@@ -31,6 +31,12 @@ Luminance read_gray(const Setting& setting, const GammaCurve& gamma);
 /// A fraction or a percentage.
 double read_fraction(const Setting& setting);
 
+/// A chance that lies between these asymptotes.
+double read_reachable_chance(const Setting& setting, double guess, double lapse);
+
+/// What follows a setting's number.
+std::string unit_in(const Setting& setting);
+
 void require_positive(const Setting& setting, double value);
 
 /// Reads with `read`, and refuses zero and less.

@@ -191,6 +191,22 @@ const std::vector<Setting>& Setting::items(std::size_t count) const {
   return children_;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): most_depth bounds it.
+Setting* Setting::at_path(std::string_view path) {
+  if (path == path_) return this;
+  for (Setting& child : children_) {
+    if (Setting* found = path.starts_with(child.path_) ? child.at_path(path) : nullptr)
+      return found;
+  }
+  return nullptr;
+}
+
+Setting Setting::with_text(std::string text) const {
+  Setting other = *this;
+  other.text_ = std::move(text);
+  return other;
+}
+
 const std::string& Setting::text() const {
   if (kind_ == Kind::empty) refuse("the value is missing", "Write one after the colon");
   if (!is_text()) {

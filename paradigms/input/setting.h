@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,16 @@ class Setting {
 
   [[nodiscard]] const std::vector<Setting>& items() const;
   [[nodiscard]] const std::vector<Setting>& items(std::size_t count) const;
+
+  /// A list's items, or else this one value.
+  [[nodiscard]] std::span<const Setting> one_or_more() const {
+    return is_list() ? std::span(items()) : std::span(this, 1);
+  }
+
+  /// The setting within this one that has such a `path`, if any.
+  [[nodiscard]] Setting* at_path(std::string_view path);
+  /// Another value in the same place.
+  [[nodiscard]] Setting with_text(std::string text) const;
 
   [[nodiscard]] const std::string& text() const;
   /// The text without regard to letter case.

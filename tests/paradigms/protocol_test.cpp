@@ -36,7 +36,8 @@ TEST(Protocol, ShipsThePublishedDesign) {
   EXPECT_THAT(trials, ElementsAre(720, 648, 684, 648, 648, 648, 648));
   const Source reference =
       read_yaml_source(source_file("tests/reference/staircases/denison-contrast.yaml"));
-  EXPECT_EQ(protocol.staircases.at("contrast").grid, read_grid(Setting::parse(reference)));
+  EXPECT_EQ(protocol.staircases.at("contrast").plan,
+            read_lone_staircase(Setting::parse(reference)).plan);
 }
 
 TEST(Protocol, RoundsOnlyTheStimulusAt60And120Hz) {
@@ -128,7 +129,7 @@ TEST(Protocol, DropsStaircaseLevelsAboveTheCeiling) {
   // By hand: gray 212 is 59.95 of 90 cd/m2, so the ceiling is 0.501, and ln 0.501 is -0.69.
   const Protocol protocol = protocol_from(attention(), rig_with("120 cd", "90 cd"));
   EXPECT_NEAR(protocol.paradigm->ceiling(), 0.501, 1e-3);
-  EXPECT_NEAR(protocol.staircases.at("contrast").highest_level, -7 * 6.5 / 60, 1e-12);
+  EXPECT_NEAR(protocol.staircases.at("contrast").levels().back(), -7 * 6.5 / 60, 1e-12);
 }
 
 TEST(Protocol, ReadsEachScaleOfLevelsAsTheSameContrast) {

@@ -39,7 +39,9 @@ TEST(Schedule, KeepsOneStaircaseForEachCueAcrossSessions) {
   for (int count = 0; count < 24; ++count) {
     const Trial trial = next_trial(schedule);
     const std::string cue = text_of(trial.values.at("cue"));
-    QuestPlus& own = alone.try_emplace(cue, protocol.staircases.at("contrast").grid).first->second;
+    QuestPlus& own =
+        alone.try_emplace(cue, std::get<QuestPlan>(protocol.staircases.at("contrast").plan.method))
+            .first->second;
     EXPECT_EQ(trial.values.at("contrast"), Value{std::exp(own.next_level())});
     own.update(own.next_level(), cue == "valid");
     schedule.record({trial.place, Status::answered, cue == "valid", trial.staircase});

@@ -20,7 +20,8 @@ std::vector<char*> pointers(Words& words) {
   return list;
 }
 
-pid_t spawn(Words command, Environment environment, const Folder& streams) {
+pid_t spawn(Words command, Environment environment, Folder& streams, const std::string& input) {
+  const std::string in = streams.write("in", input);
   for (const char* name : {"PATH", "ASAN_OPTIONS", "LSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name)) environment.emplace(name, value);
   }
@@ -35,7 +36,7 @@ pid_t spawn(Words command, Environment environment, const Folder& streams) {
   if (id < 0) throw std::runtime_error("cannot start " + command.front());
   if (id > 0) return id;
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  dup2(open(in.c_str(), O_RDONLY), STDIN_FILENO);
   dup2(creat(out.c_str(), 0600), STDOUT_FILENO);
   dup2(creat(err.c_str(), 0600), STDERR_FILENO);
   execvpe(arguments.front(), arguments.data(), settings.data());
@@ -44,8 +45,8 @@ pid_t spawn(Words command, Environment environment, const Folder& streams) {
 
 }  // namespace
 
-Process::Process(const Words& command, Environment environment)
-    : id_(spawn(command, std::move(environment), streams_)) {}
+Process::Process(const Words& command, Environment environment, const std::string& input)
+    : id_(spawn(command, std::move(environment), streams_, input)) {}
 
 Process::~Process() {
   if (!running()) return;
@@ -90,9 +91,9 @@ void VirtualScreen::client(const Words& command) const {
   if (finished.status != 0) throw std::runtime_error(command.front() + " failed: " + finished.err);
 }
 
-Process Home::start(Words arguments) const {
+Process Home::start(Words arguments, const std::string& input) const {
   arguments.insert(arguments.begin(), LIMEN_PROGRAM);
-  return Process(arguments, environment);
+  return Process(arguments, environment, input);
 }
 
 }  // namespace limen::test

@@ -20,10 +20,12 @@ struct Finished {
   std::string out, err;
 };
 
-/// A program that gets no input and no variables but PATH and those given. It dies with the test.
+/// A program that gets only the input given, and no variables but PATH and those given. It dies
+/// with the test.
 class Process {
  public:
-  explicit Process(const Words& command, Environment environment = {});
+  explicit Process(const Words& command, Environment environment = {},
+                   const std::string& input = "");
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -62,7 +64,7 @@ struct Home {
   Folder folder;
   Environment environment{{"HOME", folder.path()}};
 
-  [[nodiscard]] Process start(Words arguments) const;
+  [[nodiscard]] Process start(Words arguments, const std::string& input = "") const;
   [[nodiscard]] Finished limen(Words arguments) const { return start(std::move(arguments)).wait(); }
   [[nodiscard]] std::string data(const std::string& file) const {
     return folder / (".local/share/limen/" + file);

@@ -15,15 +15,16 @@ namespace {
 
 using Estimates = std::map<std::string_view, ParameterEstimate>;
 
-Grid reference_grid(const std::string& name) {
-  return read_grid(Setting::parse(
-      read_yaml_source(source_file("tests/reference/staircases/" + name + ".yaml"))));
+QuestPlan reference_plan(const std::string& name) {
+  const Source file = read_yaml_source(source_file("tests/reference/staircases/" + name + ".yaml"));
+  return std::get<QuestPlan>(read_lone_staircase(Setting::parse(file)).plan.method);
 }
 
 /// Expects each level of a reference trace, or one within 1e-5 nats of it.
 Estimates follow_trace(const std::string& name, int trials) {
-  const Grid grid = reference_grid(name);
-  QuestPlus staircase(grid);
+  const QuestPlan plan = reference_plan(name);
+  const Grid& grid = plan.grid;
+  QuestPlus staircase(plan);
   const Table trace = Table::read(source_file("tests/reference/staircase_traces.csv"),
                                   {{"case", "level", "response"}});
   int followed = 0;
@@ -49,22 +50,22 @@ Estimates follow_trace(const std::string& name, int trials) {
 
 TEST(QuestPlus, FollowsWatsonsThresholdExample) {
   const Estimates end = follow_trace("watson-threshold", 32);
-  EXPECT_DOUBLE_EQ(end.at("location").mode, -20);
+  EXPECT_DOUBLE_EQ(end.at("location").mode.value(), -20);
   EXPECT_NEAR(end.at("location").mean, -20.3936, 5e-5);
 }
 
 TEST(QuestPlus, FollowsWatsonsThresholdSlopeAndLapseExample) {
   const Estimates end = follow_trace("watson-threshold-slope-lapse", 128);
-  EXPECT_DOUBLE_EQ(end.at("location").mode, -20);
-  EXPECT_DOUBLE_EQ(end.at("slope").mode, 5);
-  EXPECT_DOUBLE_EQ(end.at("lapse").mode, 0.04);
+  EXPECT_DOUBLE_EQ(end.at("location").mode.value(), -20);
+  EXPECT_DOUBLE_EQ(end.at("slope").mode.value(), 5);
+  EXPECT_DOUBLE_EQ(end.at("lapse").mode.value(), 0.04);
 }
 
 TEST(QuestPlus, FollowsWatsonsMeanSdAndLapseExample) {
   const Estimates end = follow_trace("watson-mean-sd-lapse", 128);
-  EXPECT_DOUBLE_EQ(end.at("location").mode, 0);
-  EXPECT_DOUBLE_EQ(end.at("scale").mode, 4);
-  EXPECT_DOUBLE_EQ(end.at("lapse").mode, 0.01);
+  EXPECT_DOUBLE_EQ(end.at("location").mode.value(), 0);
+  EXPECT_DOUBLE_EQ(end.at("scale").mode.value(), 4);
+  EXPECT_DOUBLE_EQ(end.at("lapse").mode.value(), 0.01);
 }
 
 TEST(QuestPlus, FollowsTheContrastStaircaseOfDenisonEtAl) {
@@ -77,7 +78,7 @@ TEST(QuestPlus, FollowsTheContrastStaircaseOfDenisonEtAl) {
 /// QUEST+ as Watson states it, with a logistic function and an entropy for each outcome.
 class ByDefinition {
  public:
-  explicit ByDefinition(const Grid& grid) {
+  ByDefinition(const Grid& grid, std::array<bool, 4> counted) : counted_(counted) {
     for (const double location : grid.location.values) {
       for (const double scale : grid.spread.values) {
         for (const double guess : grid.guess.value().values) {
@@ -113,16 +114,23 @@ class ByDefinition {
 
  private:
   [[nodiscard]] double entropy() const {
+    std::map<std::array<double, 4>, double> cells;
+    for (std::size_t i = 0; i < mass_.size(); ++i) {
+      std::array<double, 4> cell = points_[i];
+      for (std::size_t axis = 0; axis < 4; ++axis) cell[axis] *= counted_[axis] ? 1 : 0;
+      cells[cell] += mass_[i];
+    }
     double sum = 0;
-    for (const double mass : mass_) sum -= mass > 0 ? mass * std::log(mass) : 0;
+    for (const auto& [cell, mass] : cells) sum -= mass > 0 ? mass * std::log(mass) : 0;
     return sum;
   }
 
+  std::array<bool, 4> counted_;
   std::vector<std::array<double, 4>> points_;
   std::vector<double> mass_;
 };
 
-TEST(QuestPlus, AgreesWithItsDefinitionOnGridsOfAnyShape) {
+TEST(QuestPlus, AgreesWithItsDefinitionOnGridsOfAnyShapeAndForAnyChoiceOfParameters) {
   for_all([] {
     const Grid grid{.function = &psychometric_functions()[1],
                     .levels = Axis::linear(-4, 4, whole_between(2, 9)).values,
@@ -130,8 +138,10 @@ TEST(QuestPlus, AgreesWithItsDefinitionOnGridsOfAnyShape) {
                     .spread = Axis::logarithmic(0.2, 3, whole_between(2, 7)),
                     .guess = Axis::linear(0.1, 0.5, whole_between(2, 3)),
                     .lapse = Axis::linear(0.01, 0.1, whole_between(2, 5))};
-    QuestPlus staircase(grid);
-    ByDefinition plain(grid);
+    std::array<bool, 4> counted{};
+    for (bool& counts : counted) counts = whole_between(0, 2) > 0;
+    QuestPlus staircase({.grid = grid, .counted = counted});
+    ByDefinition plain(grid, counted);
     for (int trial = whole_between(0, 30); trial > 0; --trial) {
       const double level = between(-5, 5);
       const bool response = whole_between(0, 1) == 1;
@@ -147,15 +157,17 @@ TEST(QuestPlus, AgreesWithItsDefinitionOnGridsOfAnyShape) {
   });
 }
 
-TEST(QuestPlus, StaysWithinItsLimitsThroughLongRunsOfOneAnswer) {
-  QuestPlus staircase(reference_grid("watson-threshold-slope-lapse"));
+TEST(QuestPlus, ReportsTheEdgeThatALongRunOfOneAnswerPushesItTo) {
+  QuestPlus staircase(reference_plan("watson-threshold-slope-lapse"));
   for (int trial = 0; trial < 2000; ++trial) {
-    const double level = staircase.next_level(-6);
+    const double level = staircase.next_level();
     ASSERT_GE(level, -40);
-    ASSERT_LE(level, -6);
+    ASSERT_LE(level, 0);
     staircase.update(level, trial < 50);
   }
   EXPECT_GT(staircase.estimates().front().mean, -10);
+  EXPECT_EQ(staircase.edges().at(0),
+            "the posterior of location is piling up at the top of its grid");
 }
 
 }  // namespace

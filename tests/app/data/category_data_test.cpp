@@ -109,7 +109,7 @@ TEST(CategoryData, TakesAnObserversTestTrialsThatWereOnTimeWithTheProtocolsCateg
   EXPECT_THAT(data.conditions, ElementsAre(Value{"valid"}, Value{"neutral"}, Value{"invalid"}));
   EXPECT_THAT(data.notes, Contains("Left out 1 trial with a frame out of time."));
   EXPECT_THAT(refusal([&] { category_data(responses, {.block = "staircase"}, {}); }),
-              HasSubstr("a staircase varied the contrast"));
+              HasSubstr("a staircase varied these trials"));
 }
 
 }  // namespace

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/output.h"
+#include "app/commands/psychometric_report.h"
+#include "app/report/curves.h"
+#include "app/store/write_file.h"
+#include "paradigms/input/quantities.h"
+
+namespace limen {
+namespace {
+
+std::optional<double> read_rate(const Setting& rate) {
+  if (rate.word() == "free") return std::nullopt;
+  const double value = read_fraction(rate);
+  if (value < 0 || value > 0.9)
+    rate.refuse(rate.text() + " is not a usable rate", "Give one from 0 to 0.9, or free");
+  return value;
+}
+
+PsychometricModel model_from(const PsychometricOptions& options, const CountData& data) {
+  PsychometricModel model{
+      data.function != nullptr ? data.function : psychometric_functions().data(), data.guess};
+  if (options.function)
+    model.function =
+        &Setting::of_option("--function", *options.function).pick(psychometric_functions());
+  if (model.function->by_ratio && data.not_positive) {
+    throw InputError(
+        {data.not_positive->first, data.not_positive->second},
+        fmt::format("the function {} needs levels above 0", model.function->name),
+        "For levels on a log scale use gumbel or normal, or leave such rows out with --where");
+  }
+  if (!options.lapse) {
+    model.lapse_range = data.lapse_range;
+  } else if (const std::size_t dots = options.lapse->find(".."); dots != std::string::npos) {
+    const auto end = [](const std::string& text) {
+      return read_rate(Setting::of_option("--lapse", text)).value_or(0);
+    };
+    model.lapse_range = {end(options.lapse->substr(0, dots)), end(options.lapse->substr(dots + 2))};
+    if (model.lapse_range->low >= model.lapse_range->high)
+      throw InputError({"--lapse"}, "the range is empty", "Write, say, 0..0.06");
+  } else {
+    model.lapse = read_rate(Setting::of_option("--lapse", *options.lapse));
+  }
+  model.tied = options.guess && lower_case(*options.guess) == "lapse";
+  if (options.guess)
+    model.guess =
+        model.tied ? model.lapse : read_rate(Setting::of_option("--guess", *options.guess));
+  const double most_lapse = model.lapse_range ? model.lapse_range->high : model.lapse.value_or(0);
+  if (model.guess.value_or(model.tied ? most_lapse : 0) + most_lapse > (model.lapse ? 0.95 : 1))
+    throw InputError({"--lapse"}, "with the guess rate it leaves the curve no room to rise",
+                     "Lower one of the two");
+  const auto names = parameter_names(*model.function);
+  for (const std::string& name : options.share) {
+    const std::size_t index =
+        Setting::of_option("--share", name).one_of({names.begin(), names.end()});
+    model.shared[model.tied && names[index] == "guess" ? index + 1 : index] = true;
+  }
+  if (!options.share.empty() &&
+      (data.groups.size() < 2 || data.groups.size() > most_joint_groups)) {
+    throw InputError({"--share"}, "the data has " + counted(data.groups.size(), "group"),
+                     fmt::format("Make from 2 to {} with --by and --where", most_joint_groups));
+  }
+  return model;
+}
+
+/// 75, 75% and 0.75 are all the same.
+double read_threshold(const std::string& text, const PsychometricModel& model) {
+  return read_reachable_chance(
+      Setting::of_option("--threshold", number_from(text) >= 1 ? text + '%' : text),
+      model.guess.value_or(0), model.lapse.value_or(0));
+}
+
+}  // namespace
+
+void psychometric(const PsychometricOptions& options) {
+  const CountData data = read_counts(options.data, {options.columns, options.where, options.by});
+  PsychometricRequest request{model_from(options, data), {}, options.plot.has_value()};
+  for (const std::string& text : options.thresholds)
+    request.chances.push_back(read_threshold(text, request.model));
+  if (options.plot) {
+    if (!lower_case(*options.plot).ends_with(".svg"))
+      throw InputError({"--plot"}, "the plot is an SVG file", "End its name with .svg");
+    if (data.groups.size() > most_panels)
+      throw InputError({"--plot"}, "there are " + counted(data.groups.size(), "group"),
+                       fmt::format("Choose up to {} with --where", most_panels));
+    require_free(*options.plot, options.force);
+  }
+
+  const std::size_t cores = tbb::info::default_concurrency();
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  std::min(cores, options.threads.value_or(cores)));
+  PsychometricReport report{data, request.model, fit_curves(request, data.groups)};
+  std::vector<Counts> fitted;
+  for (std::size_t group = 0; group < data.groups.size(); ++group) {
+    if (report.results[group].fit) fitted.push_back(data.groups[group]);
+  }
+  if (fitted.size() > 1 && fitted.size() <= most_joint_groups)
+    report.differences = test_differences(request.model, fitted);
+  if (options.plot) write_file(*options.plot, curves_svg(data, report.results));
+  options.json ? print_json(report.json()) : fmt::print("{}", report.text());
+  print_warnings(report.warnings());
+}
+
+}  // namespace limen

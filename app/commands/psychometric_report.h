@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/psychometric/fit.h"
+#include "app/data/counts.h"
+#include "app/store/json.h"
+
+namespace limen {
+
+/// What `psychometric` prints.
+struct PsychometricReport {
+  const CountData& data;
+  PsychometricModel model;
+  /// One for each group.
+  std::vector<GroupResult> results;
+  std::vector<Difference> differences;
+
+  [[nodiscard]] Json json() const;
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+};
+
+}  // namespace limen

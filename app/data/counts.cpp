@@ -1,0 +1,218 @@
+#include "app/data/counts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "app/data/cells.h"
+#include "app/data/csv.h"
+#include "app/data/files.h"
+#include "paradigms/protocol.h"
+
+namespace limen {
+namespace {
+
+using Column = std::optional<std::size_t>;
+
+constexpr double most_trials = 1e6;
+
+bool response_in(const Table::Row& row, std::size_t column) {
+  const std::string word = lower_case(row.text(column));
+  if (row.as_number(column) == 1 || word == "true" || word == "yes" || word == "correct")
+    return true;
+  if (row.as_number(column) == 0 || word == "false" || word == "no" || word == "wrong" ||
+      word == "incorrect")
+    return false;
+  row.refuse(column, fmt::format("'{}' is not 0 or 1", row.text(column)),
+             "Code yes or correct as 1, and the other response as 0");
+}
+
+int whole_in(const Table::Row& row, std::size_t column, double most, std::string_view remedy) {
+  const double number = row.number(column);
+  if (number < 0 || number > most || number != std::floor(number))
+    row.refuse(column, fmt::format("{} is not a whole number from 0 to {}", row.text(column), most),
+               remedy);
+  return static_cast<int>(number);
+}
+
+class CountReader {
+ public:
+  explicit CountReader(const CountReading& reading) : reading_(reading) {
+    for (const std::string& text : reading.columns) {
+      const auto [role, name] = split_at_equals("--columns", text, "level=contrast");
+      const Names roles{"level", "response", "yes", "trials"};
+      names_[std::string(roles[Setting::of_option("--columns", role).one_of(roles)])] = name;
+    }
+  }
+
+  void read(Source source) {
+    std::vector<Columns> headers{{name("level"), name("yes"), name("trials")},
+                                 {name("level"), name("response")},
+                                 {name("level"), "correct"}};
+    if (!names_.contains("level")) headers.push_back({"staircase_level", "correct"});
+    const Table table(std::move(source), headers,
+                      "Name them level, with yes and trials or with response, or say which they "
+                      "are, as in --columns level=contrast");
+    const Layout layout = lay_out(table);
+    const RowFilter filter(reading_.where, table, layout.observer);
+    table.for_each_row([&](const Table::Row& row) {
+      if (const char* reason = filter.wants(row) ? reason_to_skip(row, layout) : "by --where") {
+        ++skipped_[reason];
+        return;
+      }
+      add(row, layout, table);
+    });
+  }
+
+  CountData finish(const std::string& source) {
+    for (const auto& [reason, rows] : skipped_)
+      data_.notes.push_back(fmt::format("Left out {} {}.", counted(rows, "row"), reason));
+    if (data_.groups.empty()) {
+      throw InputError(
+          {source}, "there are no trials to fit",
+          trimmed(fmt::format("{} Check the file, or name the level with --columns level=NAME",
+                              fmt::join(data_.notes, " "))));
+    }
+    for (const std::string& column : pooled_) {
+      data_.notes.push_back(fmt::format("The values of column {} are pooled (see --by).", column));
+    }
+    return data_;
+  }
+
+  /// The staircases' own function and range of lapse rates, where they agree.
+  void adopt(const Protocol& protocol) {
+    std::set<std::tuple<const PsychometricFunction*, double, double>> assumed;
+    for (const auto& [staircase_name, staircase] : protocol.staircases) {
+      const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
+      if (quest == nullptr || names_.contains("level")) continue;
+      assumed.emplace(quest->grid.function, quest->grid.lapse.values.front(),
+                      quest->grid.lapse.values.back());
+    }
+    if (assumed.size() != 1) return;
+    const auto [function, low, high] = *assumed.begin();
+    data_.function = function;
+    if (low < high && high <= 0.5) data_.lapse_range = {low, high};
+  }
+
+ private:
+  struct Layout {
+    std::size_t level = 0;
+    Column response, yes, trials, observer;
+    /// Only in limen's export.
+    Column block_name, is_catch, timing_ok;
+    std::vector<std::size_t> by, others;
+  };
+
+  [[nodiscard]] std::string_view name(std::string_view role) const {
+    const auto named = names_.find(role);
+    return named != names_.end() ? named->second : role;
+  }
+
+  Layout lay_out(const Table& table) {
+    for (const auto& [role, column] : names_) require_column("--columns", table, column);
+    const bool own = table.find("staircase_level").has_value();
+    const Column level = table.find(name("level"));
+    Layout layout{level ? *level : table.column("staircase_level"), table.find(name("response")),
+                  table.find(name("yes")), table.find(name("trials")), table.find("observer")};
+    if (!layout.response) layout.response = table.find("correct");
+    if (layout.yes && layout.trials && !names_.contains("response")) layout.response.reset();
+    std::vector<std::string> by = reading_.by;
+    if (own) {
+      layout.block_name = table.find("block_name");
+      layout.is_catch = table.find("is_catch");
+      layout.timing_ok = table.find("timing_ok");
+      if (by.empty())
+        by = level ? std::vector<std::string>{"observer"}
+                   : std::vector<std::string>{"observer", "staircase"};
+      // Every task has two categories.
+      if (layout.response == table.find("correct")) data_.guess = 0.5;
+    }
+    for (const std::string& column : by) layout.by.push_back(require_column("--by", table, column));
+    for (const char* column : {"observer", "subject", "participant", "subj_idx", "condition",
+                               "group", "study", "task", "staircase"}) {
+      const Column found = table.find(column);
+      if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
+    }
+    data_.level_name = table.header()[layout.level];
+    data_.response_name = table.header()[layout.response ? *layout.response : layout.yes.value()];
+    return layout;
+  }
+
+  static const char* reason_to_skip(const Table::Row& row, const Layout& layout) {
+    if (!layout.block_name) return nullptr;
+    if (row.text(*layout.block_name) == practice_block) return "of practice";
+    if (row.is_empty(layout.level)) return "with no level, as no staircase ran";
+    if (condition_in(row, layout.is_catch) == Value{1}) return "of catch trials";
+    return condition_in(row, layout.timing_ok) == Value{0} ? "with a frame out of time" : nullptr;
+  }
+
+  void add(const Table::Row& row, const Layout& layout, const Table& table) {
+    Count count{row.number(layout.level), 0, 1};
+    if (std::abs(count.level) > 1e100)
+      row.refuse(layout.level, "the level is out of range", "Rescale the levels");
+    if (layout.response) {
+      count.yes = response_in(row, *layout.response) ? 1 : 0;
+    } else {
+      count.trials = whole_in(row, layout.trials.value(), most_trials,
+                              "Give the number of trials at this level");
+      count.yes = whole_in(row, layout.yes.value(), count.trials,
+                           "Give the number of yes or correct responses, not their share");
+    }
+    if (count.trials == 0) return;
+    if (count.level <= 0 && !data_.not_positive) data_.not_positive = {table.name(), row.line()};
+    std::vector<std::string> labels;
+    for (const std::size_t column : layout.by) labels.push_back(row.text(column));
+    const auto [group, fresh] = groups_.try_emplace(labels, data_.groups.size());
+    if (fresh) {
+      data_.names.push_back(labels.empty() ? "all" : fmt::to_string(fmt::join(labels, " ")));
+      data_.groups.emplace_back();
+    }
+    Counts& counts = data_.groups[group->second];
+    const std::size_t block =
+        layout.response
+            ? blocks_.try_emplace({group->second, count.level}, counts.size()).first->second
+            : counts.size();
+    if (block == counts.size()) counts.push_back({count.level});
+    counts[block] = {count.level, counts[block].yes + count.yes,
+                     counts[block].trials + count.trials};
+    for (const std::size_t column : layout.others) {
+      const Value value = condition_in(row, column);
+      if (firsts_.try_emplace({group->second, column}, value).first->second != value)
+        pooled_.insert(table.header()[column]);
+    }
+  }
+
+  const CountReading& reading_;
+  std::map<std::string, std::string, std::less<>> names_;
+  CountData data_;
+  std::map<std::vector<std::string>, std::size_t> groups_;
+  /// By group and level.
+  std::map<std::pair<std::size_t, double>, std::size_t> blocks_;
+  std::map<std::string, std::size_t> skipped_;
+  /// Each group's first value in the columns that usually set groups apart, and those that then
+  /// varied.
+  std::map<std::pair<std::size_t, std::size_t>, Value> firsts_;
+  std::set<std::string> pooled_;
+};
+
+}  // namespace
+
+CountData read_counts(const std::vector<std::filesystem::path>& data, const CountReading& reading) {
+  CountReader reader(reading);
+  if (data.size() == 1 && is_table(data.front())) {
+    reader.read(read_table_source(data.front()));
+    return reader.finish(data.front().string());
+  }
+  const ObserverFiles files = find_observer_files(data);
+  for (const std::filesystem::path& path : files.paths)
+    reader.read(trials_as_csv(ObserverFile(path)));
+  const Run run = ObserverFile(files.paths.front()).last_run().value();
+  reader.adopt(parse_protocol(run.protocol, run.rig));
+  CountData counts = reader.finish(data.front().string());
+  counts.notes.insert(counts.notes.end(), files.notes.begin(), files.notes.end());
+  return counts;
+}
+
+}  // namespace limen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "analysis/psychometric/likelihood.h"
+
+namespace limen {
+
+struct CountReading {
+  /// ROLE=NAME, and COLUMN=VALUE.
+  std::vector<std::string> columns, where;
+  std::vector<std::string> by;
+};
+
+/// Data for psychometric functions.
+struct CountData {
+  /// In the order of their first rows. Without groups, the one name is "all".
+  std::vector<std::string> names;
+  std::vector<Counts> groups;
+  std::string level_name, response_name;
+  /// The first level that a function of ratios could not take.
+  std::optional<std::pair<std::string, int>> not_positive;
+
+  /// What limen's own data says of the curve.
+  const PsychometricFunction* function = nullptr;
+  std::optional<double> guess;
+  std::optional<Interval> lapse_range;
+  std::vector<std::string> notes;
+};
+
+/// From one CSV file of counts or trials, or from observer files and their exports. Each row of
+/// counts is a block, and trials at one level make one.
+CountData read_counts(const std::vector<std::filesystem::path>& data, const CountReading& reading);
+
+}  // namespace limen
