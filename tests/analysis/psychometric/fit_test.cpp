@@ -71,10 +71,13 @@ TEST(LongPsychometricFit, CoversWithFreeAsymptotesAndWithOverdispersion) {
   EXPECT_NEAR(coverage({{logistic}, {0.5}},
                        observers({logistic, 0, 0.4, 0.03, 0.03}, nine_levels, 40, 1000), 0),
               95, 2);
-  // Binomial intervals would cover about 70% here.
-  EXPECT_GT(
-      coverage({{logistic, 0, 0}}, observers({logistic, 0, 0.7}, nine_levels, 50, 1000, 0.05), 0),
-      90);
+  // Overdispersion takes many blocks to show. With these, binomial intervals would cover about 70%.
+  std::vector<double> blocks;
+  for (int repeat = 0; repeat < 5; ++repeat)
+    blocks.insert(blocks.end(), nine_levels.begin(), nine_levels.end());
+  EXPECT_NEAR(
+      coverage({{logistic, 0, 0}}, observers({logistic, 0, 0.7}, blocks, 50, 1000, 0.05), 0), 95,
+      2);
 }
 
 TEST(PsychometricFit, StartsFromAsymptotesFixedInsideTheData) {
