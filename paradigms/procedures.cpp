@@ -226,6 +226,11 @@ void read_condition(const Setting& part, const TrackPlan& plan, StoppingRule& ru
   const bool by_reversals = part.word().find("reversal") != std::string::npos;
   if (by_reversals && !std::holds_alternative<UpDownRule>(plan.method))
     part.refuse("only an up-down rule has reversals", "Stop by trials, or by sd");
+  if (const auto* steps = std::get_if<UpDownRule>(&plan.method);
+      by_reversals && number < 2 + (steps->changes.empty() ? 0 : steps->changes.back())) {
+    part.refuse("it would stop before it had an estimate",
+                "Allow two or more reversals after the last change of step");
+  }
   (by_reversals ? rule.reversals : rule.trials) = static_cast<int>(number);
 }
 

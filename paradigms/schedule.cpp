@@ -21,7 +21,9 @@ void Schedule::record(const Attempt& attempt) {
   }
   slot.answered = true;
   if (attempt.staircase) {
-    staircase(attempt.staircase->name).update(attempt.staircase->level, attempt.correct);
+    Track& track = staircase(attempt.staircase->name);
+    attempt.staircase->is_catch ? track.pass_catch()
+                                : track.update(attempt.staircase->level, attempt.correct);
   }
 }
 

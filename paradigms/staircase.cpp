@@ -8,7 +8,6 @@
 #include <set>
 
 #include "paradigms/procedures.h"
-#include "paradigms/random.h"
 
 namespace limen {
 namespace {
@@ -72,12 +71,13 @@ std::vector<double> Staircase::levels() const {
   std::set<double> found;
   if (plan.catches) found.insert(plan.catches->level);
   if (const auto* rule = std::get_if<UpDownRule>(&plan.method)) {
-    found.insert({rule->start, rule->lowest, rule->highest});
-    UpDown walk(*rule);
-    Random random({}, {}, Random::Use::model_observer);
-    for (int trial = 0; trial < 300; ++trial) {
-      found.insert(walk.next_level());
-      walk.update(walk.next_level(), random.uniform() < rule->target());
+    // Every level is a sum of these steps from one of these bases, so if these are whole frames,
+    // all are.
+    for (const double base : {rule->start, rule->lowest, rule->highest}) {
+      found.insert(rule->asked(base));
+      for (const double step : rule->steps)
+        found.insert({rule->asked(base - step), rule->asked(base + step * rule->up_factor)});
+      found.insert({rule->asked(base - rule->grain), rule->asked(base + rule->grain)});
     }
   } else {
     const auto* quest = std::get_if<QuestPlan>(&plan.method);
@@ -114,7 +114,10 @@ std::string describe(const TrackPlan& plan) {
   if (const auto* quest = std::get_if<QuestPlan>(&plan.method))
     text = quest->placement == QuestPlan::Placement::entropy ? "QUEST+" : "QUEST";
   if (const auto* rule = std::get_if<UpDownRule>(&plan.method))
-    text = fmt::format("{} down {} up, settling at {:.1f}%", rule->down, rule->up,
+    text = fmt::format("{} down {} up{}, settling at {:.1f}%", rule->down, rule->up,
+                       rule->up_factor != 1
+                           ? fmt::format(" with steps up {:.3g} times as long", rule->up_factor)
+                           : "",
                        100 * rule->target());
   if (plan.catches) text += fmt::format("; a catch trial in {}", plan.catches->one_in);
   for (const StoppingRule& rule : plan.stops)

@@ -25,7 +25,8 @@ struct Staircase {
   std::optional<std::string> unit;
 
   [[nodiscard]] double value_of(double level) const { return scale->value_of(level); }
-  /// Every level that it can ask for or, for an up-down rule, those of a long random run.
+  /// Every level that it can ask for or, for an up-down rule, those that all the others are sums
+  /// of.
   [[nodiscard]] std::vector<double> levels() const;
 };
 

@@ -160,10 +160,11 @@ class Table : public BayesTable {
     const double ratio = std::exp(nodes.growth);
     double shifted = nodes.scale;
     tilts_.resize(nodes.count);
-    for (std::size_t i = 0; i < nodes.count; ++i, shifted *= ratio) {
+    for (std::size_t i = 0; i < nodes.count; ++i) {
       Tilt& node = tilts_[i];
       const double step = nodes.growth * shifted;
       node.tilt = static_cast<float>(shifted - nodes.scale);
+      shifted *= ratio;
       node.obliqueness = static_cast<float>(obliqueness_of(node.tilt));
       node.noise = static_cast<float>(
           std::max(step, parameters_->sigma[condition_] + parameters_->psi * node.obliqueness));

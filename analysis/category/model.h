@@ -61,20 +61,20 @@ struct CategoryModel {
   /// `count` is the length of a list.
   template <class Number, class Visit>
   void for_each_parameter(const CategoryDesign& design, Visit visit) const {
-    using Values = CategoryValues<Number>;
-    visit("sigma", &Values::sigma, design.conditions);
-    visit("psi", &Values::psi, 1);
-    visit("k", &Values::k, kind == Kind::by_condition ? design.conditions : design.responses - 1);
-    if (power > 0) visit("m", &Values::m, design.responses - 1);
-    if (kind == Kind::bayes) visit("sigma_d", &Values::sigma_d, 1);
+    using All = CategoryValues<Number>;
+    visit("sigma", &All::sigma, design.conditions);
+    visit("psi", &All::psi, 1);
+    visit("k", &All::k, kind == Kind::by_condition ? design.conditions : design.responses - 1);
+    if (power > 0) visit("m", &All::m, design.responses - 1);
+    if (kind == Kind::bayes) visit("sigma_d", &All::sigma_d, 1);
     if (design.responses == 2) {
-      visit("lapse", &Values::lapse, 1);
+      visit("lapse", &All::lapse, 1);
     } else {
-      visit("lapse_1", &Values::lapse_1, 1);
-      visit("lapse_4", &Values::lapse_4, 1);
-      visit("lapse_confidence", &Values::lapse_confidence, 1);
+      visit("lapse_1", &All::lapse_1, 1);
+      visit("lapse_4", &All::lapse_4, 1);
+      visit("lapse_confidence", &All::lapse_confidence, 1);
     }
-    visit("lapse_repeat", &Values::lapse_repeat, 1);
+    visit("lapse_repeat", &All::lapse_repeat, 1);
   }
 
   /// The address of each number in `values`, in the order of `parameter_names`. Sizes its lists.

@@ -151,10 +151,10 @@ class Posterior : public Density {
 
   double log_density(std::span<const double> point, std::span<double> gradient) override {
     const Traced log_prior = transform(point);
-    if (rule_share(parameters_, design_.responses) < 0) return -INFINITY;
+    if (rule_share(parameters_, design_.responses) < 0) return -HUGE_VAL;
     if (model_.power > 0 && (parameters_.m.front() < prior_.m.front().low ||
                              parameters_.m.front() > prior_.m.front().high))
-      return -INFINITY;
+      return -HUGE_VAL;
     for (double* number : gradient_numbers_) *number = 0;
     const double log_likelihood = likelihood_.log_likelihood(parameters_, &gradient_);
     for (std::size_t axis = 0; axis < point.size(); ++axis)

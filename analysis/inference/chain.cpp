@@ -57,7 +57,7 @@ class Chain::Trajectory {
   }
 
   /// Goes on for 2^depth steps. Gives nothing if they turn back on themselves, or diverge.
-  std::optional<Tree> build(Particle& end, double step, int depth) {  // NOLINT(misc-no-recursion)
+  std::optional<Tree> build(Particle& end, double step, int depth) {
     if (depth == 0) return leaf(end, step);
     std::optional<Tree> first = build(end, step, depth - 1);
     if (!first) return std::nullopt;
@@ -160,7 +160,7 @@ void Chain::evaluate(State& state) {
 }
 
 Chain::State Chain::state_at(VectorXd point) {
-  State state{.gradient = VectorXd::Zero(point.size()), .log_density = -INFINITY};
+  State state{.gradient = VectorXd::Zero(point.size()), .log_density = -HUGE_VAL};
   state.point = std::move(point);
   for (std::size_t axis = 0; axis < walls_.size(); ++axis) {
     const double place = state.point[static_cast<Eigen::Index>(axis)];

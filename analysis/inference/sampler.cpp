@@ -81,7 +81,8 @@ class Sampler {
 
   /// Lengthens a round for as long as it looks like passing.
   Sample draw_out(std::size_t thinning) {
-    for (double growth = 1;; growth *= 1.5) {
+    for (int extension = 0;; ++extension) {
+      const double growth = std::pow(1.5, extension);
       Sample sample = collect();
       if (finished(sample) || growth > 4 ||
           least_size(worst(sample.diagnostics)) < 100 * std::sqrt(growth))

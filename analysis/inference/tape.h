@@ -37,9 +37,10 @@ class Tape {
   void include(const Traced& term, double weight) { steps_[term.place].derivative += weight; }
 
   void propagate() {
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-      steps_[step->from[0]].derivative += step->by[0] * step->derivative;
-      steps_[step->from[1]].derivative += step->by[1] * step->derivative;
+    for (std::size_t place = steps_.size() - 1; place > 0; --place) {
+      const Step& step = steps_[place];
+      steps_[step.from[0]].derivative += step.by[0] * step.derivative;
+      steps_[step.from[1]].derivative += step.by[1] * step.derivative;
     }
   }
 

@@ -92,7 +92,8 @@ CurveFit describe(const PsychometricRequest& request, const Counts& counts, cons
   if (request.chances.empty()) {
     fit.thresholds.push_back({(1 + best.guess - best.lapse) / 2, estimate([](const Curve& curve) {
                                 return curve.level_of_share(0.5);
-                              })});
+                              }),
+                              !request.model.lapse || !request.model.guess});
   }
   for (const double chance : request.chances)
     fit.thresholds.push_back(

@@ -18,6 +18,8 @@ struct CurveFit {
     /// The chance of a 1 there.
     double chance = 0;
     Estimated level;
+    /// Midway between the asymptotes, so that only the best curve has it at `chance`.
+    bool is_midpoint = false;
   };
   struct Band {
     double level = 0, low = 0, high = 0;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <set>
+
+#include "analysis/statistics/quantile.h"
 
 namespace limen {
 namespace {
@@ -25,7 +27,21 @@ double log_rising(double first, double step, int count) {
   return std::log(product);
 }
 
+std::vector<double> levels_in(std::span<const Counts> groups,
+                              const PsychometricFunction& function) {
+  std::set<double> levels;
+  for (const Counts& counts : groups) {
+    for (const Count& count : counts)
+      levels.insert(function.by_ratio ? std::log(count.level) : count.level);
+  }
+  return {levels.begin(), levels.end()};
+}
+
 }  // namespace
+
+double inner_span(const std::vector<double>& levels) {
+  return quantile(levels, 0.75) - quantile(levels, 0.25);
+}
 
 double log_likelihood(const Counts& counts, const Curve& curve, double correlation) {
   const double step = correlation / (1 - correlation);
@@ -52,31 +68,24 @@ Parametrisation::Parametrisation(const PsychometricModel& model, std::span<const
     for (std::size_t group = 0; group < groups.size() && is_free[kind]; ++group) {
       if (group == 0 || !shared) {
         kinds_.push_back(kind);
-        ranges_.push_back(range_of(kind, shared ? groups : groups.subspan(group, 1)));
+        tested_.push_back(levels_in(shared ? groups : groups.subspan(group, 1), *model.function));
+        ranges_.push_back(range_of(kind, tested_.back()));
       }
       indices_[group].push_back(size() - 1);
     }
   }
 }
 
-Interval Parametrisation::range_of(Kind kind, std::span<const Counts> groups) const {
+Interval Parametrisation::range_of(Kind kind, const std::vector<double>& tested) const {
   if (kind == dispersion) return {0, 0.95};
   const double most_lapse = model_.lapse.value_or(model_.lapse_range.value_or(Interval{0, 0}).high);
   if (kind == guess) return {0, std::min(0.55, 0.9 * (1 - most_lapse))};
   if (kind == lapse && model_.lapse_range) return *model_.lapse_range;
   if (kind == lapse)
     return {0, model_.tied ? 0.45 : model_.guess ? std::min(0.5, 0.9 * (1 - *model_.guess)) : 0.4};
-  Interval tested{std::numeric_limits<double>::infinity(),
-                  -std::numeric_limits<double>::infinity()};
-  for (const Counts& counts : groups) {
-    for (const Count& count : counts) {
-      const double place = model_.function->by_ratio ? std::log(count.level) : count.level;
-      tested = {std::min(tested.low, place), std::max(tested.high, place)};
-    }
-  }
-  const double span = tested.high - tested.low;
-  return kind == location ? Interval{tested.low - span, tested.high + span}
-                          : Interval{std::log(span / 100), std::log(6 * span)};
+  const double span = tested.back() - tested.front();
+  return kind == location ? Interval{tested.front() - span, tested.back() + span}
+                          : Interval{std::log(inner_span(tested) / 50), std::log(6 * span)};
 }
 
 Curve Parametrisation::curve(std::size_t group, std::span<const double> values) const {
@@ -111,7 +120,9 @@ double Parametrisation::log_likelihood(std::span<const double> values,
   std::vector<double> moved(values.begin(), values.end());
   for (std::size_t group = 0; group < groups_.size(); ++group) {
     for (const std::size_t index : indices_[group]) {
-      const double step = 1e-6 * (ranges_[index].high - ranges_[index].low);
+      const double step =
+          1e-6 * (kinds_[index] == location ? 6 * inner_span(tested_[index])
+                                            : ranges_[index].high - ranges_[index].low);
       // A rate has no values below 0.
       const double low =
           kinds_[index] >= guess ? std::max(0.0, values[index] - step) : values[index] - step;

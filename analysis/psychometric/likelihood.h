@@ -34,6 +34,10 @@ struct PsychometricModel {
 /// block, and 0 gives the binomial.
 double log_likelihood(const Counts& counts, const Curve& curve, double correlation);
 
+/// Between the quartiles of some levels in order. Unlike their whole span, one far level leaves it
+/// alone.
+double inner_span(const std::vector<double>& levels);
+
 /// Lays the free parameters of some groups out as one vector. On the axis of the function, which is
 /// the log of the level for those that go by ratio, they are the location; the log of the width
 /// over which F goes from 5% to 95%; the guess and lapse rates; and, in a posterior, the
@@ -51,6 +55,11 @@ class Parametrisation {
   [[nodiscard]] Kind kind(std::size_t index) const { return kinds_[index]; }
   /// The range of the prior, which follows from the levels that were tested.
   [[nodiscard]] Interval range(std::size_t index) const { return ranges_[index]; }
+  /// The distinct levels, on the function's axis and in order, of the groups that have this
+  /// parameter.
+  [[nodiscard]] const std::vector<double>& tested(std::size_t index) const {
+    return tested_[index];
+  }
   /// The indices that a group's likelihood depends on.
   [[nodiscard]] const std::vector<std::size_t>& indices(std::size_t group) const {
     return indices_[group];
@@ -63,16 +72,18 @@ class Parametrisation {
 
   /// Over all groups. Adds the derivatives, by central differences, to a gradient that is not
   /// empty.
-  double log_likelihood(std::span<const double> values, std::span<double> gradient) const;
+  [[nodiscard]] double log_likelihood(std::span<const double> values,
+                                      std::span<double> gradient) const;
 
  private:
-  [[nodiscard]] Interval range_of(Kind kind, std::span<const Counts> groups) const;
+  [[nodiscard]] Interval range_of(Kind kind, const std::vector<double>& tested) const;
 
   PsychometricModel model_;
   std::span<const Counts> groups_;
   double unit_width_;
   std::vector<Kind> kinds_;
   std::vector<Interval> ranges_;
+  std::vector<std::vector<double>> tested_;
   std::vector<std::vector<std::size_t>> indices_;
 };
 

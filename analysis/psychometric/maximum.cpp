@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/statistics/quantile.h"
+
 namespace limen {
 namespace {
 
@@ -55,18 +57,21 @@ struct Climb {
 std::vector<std::vector<double>> starts_for(const Parametrisation& parameters) {
   using enum Parametrisation::Kind;
   std::vector<std::vector<double>> starts;
-  for (const Parametrisation::Values shares : {Parametrisation::Values{0, 0.6, 0.04, 0.04},
-                                               {0, 0.4, 0.1, 0.1},
-                                               {0, 0.5, 0.85, 0.3},
-                                               {0, 0.25, 0.5, 0.5}}) {
+  for (const Parametrisation::Values shares : {Parametrisation::Values{0, 2, 0.04, 0.04},
+                                               {0, 0.5, 0.1, 0.1},
+                                               {0, 1, 0.85, 0.3},
+                                               {0, 0.2, 0.5, 0.5}}) {
     std::vector<double> best;
     double height = -HUGE_VAL;
-    for (int place = 10; place <= 20; ++place) {
+    for (int tenths = 0; tenths <= 10; ++tenths) {
       std::vector<double> values(parameters.size());
       for (std::size_t index = 0; index < values.size(); ++index) {
         const auto kind = parameters.kind(index);
-        values[index] = std::lerp(parameters.range(index).low, parameters.range(index).high,
-                                  kind == location ? place / 30.0 : shares[kind]);
+        values[index] =
+            std::lerp(parameters.range(index).low, parameters.range(index).high, shares[kind]);
+        if (kind == location) values[index] = quantile(parameters.tested(index), tenths / 10.0);
+        if (kind == log_width)
+          values[index] = std::log(shares[kind] * inner_span(parameters.tested(index)));
       }
       if (const double found = parameters.log_likelihood(values, {}); found > height) {
         height = found;
@@ -80,7 +85,6 @@ std::vector<std::vector<double>> starts_for(const Parametrisation& parameters) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): once, for each group alone.
 Maximum maximise(const PsychometricModel& model, std::span<const Counts> groups) {
   const Parametrisation parameters(model, groups, false);
   std::vector<std::vector<double>> starts = starts_for(parameters);

@@ -27,7 +27,10 @@ class Posterior : public Density {
   }
 
   [[nodiscard]] double reach(std::size_t index) const {
-    return parameters_.kind(index) == Parametrisation::location ? 0.3 : 1;
+    const auto [low, high] = parameters_.range(index);
+    return parameters_.kind(index) == Parametrisation::location
+               ? 2 * inner_span(parameters_.tested(index)) / (high - low)
+               : 1;
   }
 
   double log_density(std::span<const double> point, std::span<double> gradient) override {

@@ -38,10 +38,11 @@ class Run {
 
  private:
   void answer() {
+    if (track_.next_is_catch()) return track_.pass_catch();
     const double level = track_.next_level();
     const bool response =
         boost::random::bernoulli_distribution<double>(observer_.chance_at(level))(bits_);
-    if (fitted_ && !track_.next_is_catch()) {
+    if (fitted_) {
       Count& count = tally_[level];
       count = {level, count.yes + (response ? 1 : 0), count.trials + 1};
     }

@@ -18,6 +18,16 @@ double binary_entropy(double p) {
   return p <= 0 || p >= 1 ? 0 : -p * std::log(p) - (1 - p) * std::log1p(-p);
 }
 
+/// h(Σ wp) − Σ W·h(P), given each cell's mass W and the part of it, W·P, that gives a 1.
+double information_in(const std::vector<double>& masses, const std::vector<double>& ones) {
+  double gain = binary_entropy(std::reduce(ones.begin(), ones.end()));
+  for (std::size_t cell = 0; cell < ones.size(); ++cell) {
+    if (masses[cell] > least_float)
+      gain -= masses[cell] * binary_entropy(ones[cell] / masses[cell]);
+  }
+  return gain;
+}
+
 float flushed(double value) { return static_cast<float>(value < least_float ? 0 : value); }
 
 std::vector<double> normalised(std::vector<double> weights) {
@@ -166,8 +176,7 @@ std::vector<double> QuestPlus::information() const {
   return gain;
 }
 
-// The grid points that agree in the counted parameters make one cell, and the information is
-// h(Σ wp) − Σ W·h(P) over the cells' masses W and mean chances P.
+// The grid points that agree in the counted parameters make one cell.
 std::vector<double> QuestPlus::marginal_information() const {
   const Tables& tables = *tables_;
   const std::size_t spreads = tables.grid.spread.values.size();
@@ -203,11 +212,7 @@ std::vector<double> QuestPlus::marginal_information() const {
           cell[part] += rise * ranges[(location * spreads + spread) * parts + part];
       }
     }
-    gain.push_back(binary_entropy(std::reduce(ones.begin(), ones.end())));
-    for (std::size_t cell = 0; cell < ones.size(); ++cell) {
-      if (cell_mass[cell] > least_float)
-        gain.back() -= cell_mass[cell] * binary_entropy(ones[cell] / cell_mass[cell]);
-    }
+    gain.push_back(information_in(cell_mass, ones));
   }
   return gain;
 }

@@ -41,10 +41,6 @@ double Track::next_level() const {
 }
 
 void Track::update(double level, bool response) {
-  if (next_is_catch() && level == plan_->catches->level) {
-    ++catches_;
-    return;
-  }
   procedure_->update(level, response);
   ++trials_;
   done_ = done_ ||

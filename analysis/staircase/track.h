@@ -42,7 +42,9 @@ class Track {
 
   [[nodiscard]] bool next_is_catch() const;
   [[nodiscard]] double next_level() const;
+  /// For a trial that was not a catch trial, whatever was asked for.
   void update(double level, bool response);
+  void pass_catch() { ++catches_; }
 
   /// Catch trials are not counted.
   [[nodiscard]] int trials() const { return trials_; }

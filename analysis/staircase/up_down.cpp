@@ -21,11 +21,11 @@ double UpDownRule::target() const {
       .first;
 }
 
-double UpDown::next_level() const {
-  return rule_.grain > 0 ? std::clamp(rule_.grain * std::round(level_ / rule_.grain), rule_.lowest,
-                                      rule_.highest)
-                         : level_;
+double UpDownRule::asked(double level) const {
+  return std::clamp(grain > 0 ? grain * std::round(level / grain) : level, lowest, highest);
 }
+
+double UpDown::next_level() const { return rule_.asked(level_); }
 
 void UpDown::update(double level, bool response) {
   // Rounding is not carried forward, or it would bias unequal steps.

@@ -21,6 +21,8 @@ struct UpDownRule {
   [[nodiscard]] double chance_of_falling(double p) const;
   /// The chance of a 1 at which the level is expected to stay put.
   [[nodiscard]] double target() const;
+  /// The nearest level that the limits and the grain allow.
+  [[nodiscard]] double asked(double level) const;
   bool operator==(const UpDownRule&) const = default;
 };
 

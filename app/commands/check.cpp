@@ -63,6 +63,16 @@ std::size_t dropped_levels(const Staircase& staircase) {
                             : 0;
 }
 
+bool is_used(const std::string& name, const Protocol& protocol) {
+  const auto uses = [&](const Block& block) {
+    return block.staircases() != nullptr &&
+           std::ranges::count(block.staircases()->staircases, name) > 0;
+  };
+  return std::ranges::any_of(protocol.sessions, [&](const Session& session) {
+    return std::ranges::any_of(session.blocks, uses);
+  });
+}
+
 Json as_json(const Protocol& protocol, const Rig& rig) {
   Json json{{"protocol", protocol.name},
             {"rig", rig.source.name},
@@ -128,9 +138,10 @@ void print_display(const Protocol& protocol, const Rig& rig) {
                                 staircase.sets.empty() ? protocol.kind->level_name : staircase.sets,
                                 staircase.value_of(levels.front()),
                                 staircase.value_of(levels.back()), describe(staircase.plan),
-                                dropped > 0 ? fmt::format("; {} dropped as above the ceiling",
-                                                          counted(dropped, "level"))
-                                            : "")});
+                                !is_used(name, protocol) ? "; no block uses it"
+                                : dropped > 0 ? fmt::format("; {} dropped as above the ceiling",
+                                                            counted(dropped, "level"))
+                                              : "")});
   }
   fmt::print("{} can run on {}.\n{}", protocol.name, rig.source.name, table("ll", rows));
 }

@@ -254,6 +254,7 @@ void add_psychometric(CLI::App& app) {
   verb.add_option("--threads", options.threads, "Use at most N (default: all cores)")
       ->transform(whole_number(false))
       ->type_name("N");
+  verb.add_flag("--drop-missing", options.drop_missing, "Leave out rows with no level or response");
   verb.add_flag("--force", options.force, "Overwrite the plot");
 }
 

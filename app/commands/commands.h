@@ -109,7 +109,7 @@ struct PsychometricOptions {
   std::optional<std::string> function, guess, lapse, plot;
   std::vector<std::string> by, share, thresholds, columns, where;
   std::optional<std::size_t> threads;
-  bool force = false, json = false;
+  bool drop_missing = false, force = false, json = false;
 };
 void psychometric(const PsychometricOptions& options);
 

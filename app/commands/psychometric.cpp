@@ -2,6 +2,7 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
@@ -28,11 +29,11 @@ PsychometricModel model_from(const PsychometricOptions& options, const CountData
   if (options.function)
     model.function =
         &Setting::of_option("--function", *options.function).pick(psychometric_functions());
-  if (model.function->by_ratio && data.not_positive) {
+  if (model.function->by_ratio && data.negative) {
     throw InputError(
-        {data.not_positive->first, data.not_positive->second},
-        fmt::format("the function {} needs levels above 0", model.function->name),
-        "For levels on a log scale use gumbel or normal, or leave such rows out with --where");
+        {data.negative->first, data.negative->second},
+        fmt::format("the function {} cannot take a level below 0", model.function->name),
+        "For levels on a log scale use gumbel or normal");
   }
   if (!options.lapse) {
     model.lapse_range = data.lapse_range;
@@ -60,6 +61,9 @@ PsychometricModel model_from(const PsychometricOptions& options, const CountData
         Setting::of_option("--share", name).one_of({names.begin(), names.end()});
     model.shared[model.tied && names[index] == "guess" ? index + 1 : index] = true;
   }
+  if (!options.share.empty() && !data.one_scale)
+    throw InputError({"--share"}, "the groups' levels may be on different scales",
+                     "Choose staircases on one scale with --where");
   if (!options.share.empty() &&
       (data.groups.size() < 2 || data.groups.size() > most_joint_groups)) {
     throw InputError({"--share"}, "the data has " + counted(data.groups.size(), "group"),
@@ -75,11 +79,25 @@ double read_threshold(const std::string& text, const PsychometricModel& model) {
       model.guess.value_or(0), model.lapse.value_or(0));
 }
 
+/// It has no place on a logarithmic axis.
+void leave_out_level_zero(CountData& data) {
+  std::size_t blocks = 0;
+  for (Counts& counts : data.groups) {
+    const auto at_zero = [](const Count& count) { return count.level == 0; };
+    if (!std::ranges::all_of(counts, at_zero)) blocks += std::erase_if(counts, at_zero);
+  }
+  if (blocks > 0)
+    data.notes.push_back(fmt::format("Left out {} at level 0, as this function goes by ratios.",
+                                     counted(blocks, "block")));
+}
+
 }  // namespace
 
 void psychometric(const PsychometricOptions& options) {
-  const CountData data = read_counts(options.data, {options.columns, options.where, options.by});
+  CountData data =
+      read_counts(options.data, {options.columns, options.where, options.by, options.drop_missing});
   PsychometricRequest request{model_from(options, data), {}, options.plot.has_value()};
+  if (request.model.function->by_ratio) leave_out_level_zero(data);
   for (const std::string& text : options.thresholds)
     request.chances.push_back(read_threshold(text, request.model));
   if (options.plot) {
@@ -99,7 +117,7 @@ void psychometric(const PsychometricOptions& options) {
   for (std::size_t group = 0; group < data.groups.size(); ++group) {
     if (report.results[group].fit) fitted.push_back(data.groups[group]);
   }
-  if (fitted.size() > 1 && fitted.size() <= most_joint_groups)
+  if (data.one_scale && fitted.size() > 1 && fitted.size() <= most_joint_groups)
     report.differences = test_differences(request.model, fitted);
   if (options.plot) write_file(*options.plot, curves_svg(data, report.results));
   options.json ? print_json(report.json()) : fmt::print("{}", report.text());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -24,15 +25,17 @@ Json json_from(const ChiSquare& test) {
   return {{"chi_square", test.value}, {"df", test.df}, {"p", test.p}};
 }
 
-void add_fit(Json& entry, const CurveFit& fit) {
+void add_fit(Json& entry, const CurveFit& fit, const LevelAxis& axis) {
   const auto names = parameter_names(*fit.curve.function);
   for (std::size_t index = 0; index < names.size(); ++index) {
     entry[names[index]] = fit.parameters[index].best;
     entry["intervals"][names[index]] = json_from(fit.parameters[index].posterior);
   }
   entry["intervals"]["overdispersion"] = json_from(fit.correlation);
-  for (const auto& [chance, level] : fit.thresholds) {
-    entry["thresholds"].push_back({{"percent", 100 * chance}, {"level", level.best}});
+  for (const auto& [chance, level, is_midpoint] : fit.thresholds) {
+    entry["thresholds"].push_back(
+        {{"percent", 100 * chance}, {"midpoint", is_midpoint}, {"level", level.best}});
+    if (axis.value_of != nullptr) entry["thresholds"].back()["value"] = axis.value_of(level.best);
     entry["thresholds"].back().update(json_from(level.posterior));
   }
   entry.update({{"deviance", fit.deviance},
@@ -48,11 +51,17 @@ std::string interval_text(const Estimate& estimate) {
   return fmt::format("[{}, {}]", number_text(estimate.low), number_text(estimate.high));
 }
 
-std::string fit_table(const CurveFit& fit) {
+std::string fit_table(const CurveFit& fit, const LevelAxis& axis) {
   std::vector<std::vector<std::string>> rows;
-  for (const auto& [chance, level] : fit.thresholds) {
-    rows.push_back({fmt::format("threshold at {:.3g}%", 100 * chance), number_text(level.best),
-                    interval_text(level.posterior)});
+  for (const auto& [chance, level, is_midpoint] : fit.thresholds) {
+    rows.push_back({is_midpoint ? "threshold at the midpoint"
+                                : fmt::format("threshold at {:.3g}%", 100 * chance),
+                    number_text(level.best), interval_text(level.posterior)});
+    if (axis.value_of == nullptr || std::isinf(level.best)) continue;
+    const auto [low, high] =
+        std::minmax({axis.value_of(level.posterior.low), axis.value_of(level.posterior.high)});
+    rows.push_back({"  as " + axis.setting, number_text(axis.value_of(level.best)),
+                    interval_text({0, low, high})});
   }
   const auto names = parameter_names(*fit.curve.function);
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -80,7 +89,7 @@ Json PsychometricReport::json() const {
   for (std::size_t group = 0; group < results.size(); ++group) {
     Json entry{{"group", data.names[group]}, {"trials", trials_in(data.groups[group])}};
     if (const std::optional<CurveFit>& fit = results[group].fit) {
-      add_fit(entry, *fit);
+      add_fit(entry, *fit, data.axes[group]);
     } else {
       entry.update({{"location", nullptr},
                     {model.function->spread_name, nullptr},
@@ -106,7 +115,7 @@ std::string PsychometricReport::text() const {
     const GroupResult& result = results[group];
     text += fmt::format(
         "\n{}: {}\n{}", data.names[group], counted(trials_in(data.groups[group]), "trial"),
-        result.fit ? fit_table(*result.fit)
+        result.fit ? fit_table(*result.fit, data.axes[group])
                    : fmt::format("  The data do not fix a threshold: {}.\n", result.cause));
   }
   std::vector<std::vector<std::string>> rows;
@@ -115,7 +124,7 @@ std::string PsychometricReport::text() const {
                     fmt::format("chi-square({}) = {:.2f}", test.df, test.value), p_text(test.p)});
   }
   if (!rows.empty())
-    text += "\nDo the groups differ? Likelihood-ratio tests\n" + table("lll", rows);
+    text += "\nDo the fitted groups differ? Likelihood-ratio tests\n" + table("lll", rows);
   if (!data.notes.empty()) text += fmt::format("\n{}\n", fmt::join(data.notes, "\n"));
   return text;
 }

@@ -26,7 +26,7 @@ void simulate(const SimulateOptions& options) {
   do {
     study.run_next_session(
         [&] { return std::make_unique<ModelStation>(rig, *observer, study.seed()); });
-  } while (--sessions > 0 && !study.level().ineligible());
+  } while (--sessions > 0 && study.schedule().next_session() && !study.level().ineligible());
   print_progress(study, protocol, options.json);
 }
 

@@ -30,63 +30,84 @@ Staircase read_file(const StaircaseOptions& options) {
       all.entries()[Setting::of_option("--name", *options.name).one_of(all.keys())]);
 }
 
-/// Gives the level that it asked for.
-double print_state(const Staircase& staircase, Track& track) {
-  const double level = track.next_level();
-  Json json{
-      {"level", level}, {"mean", Json::object()}, {"sd", Json::object()}, {"mode", Json::object()}};
-  for (const auto& [name, mean, sd, mode] : track.procedure().estimates()) {
-    json["mean"][name] = mean;
-    json["sd"][name] = sd;
-    if (mode) json["mode"][name] = *mode;
-  }
-  if (staircase.scale != nullptr) json["value"] = staircase.value_of(level);
-  json.update({{"catch", track.next_is_catch()},
-               {"trials", track.trials()},
-               {"reversals", track.procedure().reversals()},
-               {"done", track.done()}});
-  for (const std::string& warning : track.fresh_warnings()) {
-    json["warnings"].push_back(warning);
-    fmt::print(stderr, "Warning: {}.\n", warning);
-  }
-  std::cout << json.dump() << std::endl;
-  return level;
-}
+class Pipe {
+ public:
+  Pipe(const Staircase& staircase, std::uint64_t seed)
+      : staircase_(staircase),
+        seed_(seed),
+        track_(staircase.plan, seed),
+        levels_(staircase.levels()) {}
 
-/// A line is RESPONSE, or LEVEL RESPONSE.
-void take_line(const std::string& line, const Location& where, const Staircase& staircase,
-               Track& track, double asked) {
-  std::istringstream stream(line);
-  const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
-  if (words.empty()) return;
-  const std::optional<double> response = number_from(words.back());
-  const std::optional<double> level = words.size() == 1 ? asked : number_from(words.front());
-  if (words.size() > 2 || !level || (response != 0 && response != 1)) {
-    throw InputError(where, fmt::format("'{}' is not a response", trimmed(line).substr(0, 80)),
-                     "Send 0 or 1, or the level shown and then 0 or 1");
+  void serve() {
+    print_state();
+    for (std::string line; std::getline(std::cin, line);) {
+      ++where_.line;
+      take(line);
+      print_state();
+    }
   }
-  if (const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
-      quest != nullptr && quest->grid.function->by_ratio && *level <= 0 && *level != asked) {
-    throw InputError(
-        where,
-        fmt::format("the function {} has no value at {}", quest->grid.function->name, *level),
-        "Send a level above 0");
-  }
-  // A level that has been through another program's printing is still the one asked for.
-  track.update(
-      std::abs(*level - asked) <= 1e-5 * std::abs(asked) && track.next_is_catch() ? asked : *level,
-      response == 1);
-}
 
-void serve(const Staircase& staircase, std::uint64_t seed) {
-  Track track(staircase.plan, seed);
-  Location where{"standard input"};
-  double asked = print_state(staircase, track);
-  for (std::string line; std::getline(std::cin, line); asked = print_state(staircase, track)) {
-    ++where.line;
-    take_line(line, where, staircase, track, asked);
+ private:
+  void print_state() {
+    asked_ = track_.next_level();
+    Json json{{"level", asked_},
+              {"mean", Json::object()},
+              {"sd", Json::object()},
+              {"mode", Json::object()}};
+    for (const auto& [name, mean, sd, mode] : track_.procedure().estimates()) {
+      json["mean"][name] = mean;
+      json["sd"][name] = sd;
+      if (mode) json["mode"][name] = *mode;
+    }
+    if (staircase_.scale != nullptr) json["value"] = staircase_.value_of(asked_);
+    json.update({{"catch", track_.next_is_catch()},
+                 {"trials", track_.trials()},
+                 {"reversals", track_.procedure().reversals()},
+                 {"done", track_.done()}});
+    if (staircase_.plan.catches ||
+        std::holds_alternative<std::vector<double>>(staircase_.plan.method))
+      json["seed"] = seed_;
+    std::ranges::move(track_.fresh_warnings(), std::back_inserter(warnings_));
+    for (const std::string& warning : std::exchange(warnings_, {})) {
+      json["warnings"].push_back(warning);
+      fmt::print(stderr, "Warning: {}.\n", warning);
+    }
+    std::cout << json.dump() << std::endl;
   }
-}
+
+  /// A line is RESPONSE, or LEVEL RESPONSE.
+  void take(const std::string& line) {
+    std::istringstream stream(line);
+    const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
+    if (words.empty()) return;
+    const double response = number_from(words.back()).value_or(-1);
+    const std::optional<double> level = words.size() == 1 ? asked_ : number_from(words.front());
+    if (words.size() > 2 || !level || (response != 0 && response != 1)) {
+      throw InputError(where_, fmt::format("'{}' is not a response", trimmed(line).substr(0, 80)),
+                       "Send 0 or 1, or the level shown and then 0 or 1");
+    }
+    // A level may come back rounded by another program's printing.
+    const double slack = (levels_.back() - levels_.front()) / 100;
+    if (track_.next_is_catch() && std::abs(*level - asked_) <= slack) return track_.pass_catch();
+    const auto* quest = std::get_if<QuestPlan>(&staircase_.plan.method);
+    const bool outside = *level < levels_.front() - slack || *level > levels_.back() + slack;
+    const std::string problem = fmt::format("level {:g} is outside the staircase's {:g} to {:g}",
+                                            *level, levels_.front(), levels_.back());
+    // A posterior can use a trial at any level that its function has a value at.
+    if (quest != nullptr ? quest->grid.function->by_ratio && *level <= 0 : outside)
+      throw InputError(where_, problem, "Send back the level, not its value");
+    if (outside) warnings_.push_back(problem + "; send back the level, not its value");
+    track_.update(*level, response == 1);
+  }
+
+  const Staircase& staircase_;
+  std::uint64_t seed_;
+  Track track_;
+  std::vector<double> levels_;
+  double asked_ = 0;
+  Location where_{"standard input"};
+  std::vector<std::string> warnings_;
+};
 
 /// What the staircase itself fixes need not be given again.
 Curve read_observer(const Setting& given, const TrackPlan& plan) {
@@ -123,6 +144,11 @@ void print_dry_run(const Staircase& staircase, const StaircaseOptions& options) 
   if (observer.function->by_ratio && (observer.location <= 0 || staircase.levels().front() < 0)) {
     given.refuse(fmt::format("the function {} needs positive levels", observer.function->name),
                  "For levels on a log scale, use gumbel or normal");
+  }
+  if (const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
+      quest != nullptr && quest->grid.location.values.size() == 1) {
+    given.refuse("a dry run is of the threshold, which this staircase holds fixed",
+                 "Give its location a range");
   }
   const double truth = true_threshold(staircase.plan, observer);
   if (std::isinf(truth))
@@ -172,7 +198,7 @@ void print_dry_run(const Staircase& staircase, const StaircaseOptions& options) 
 void staircase(const StaircaseOptions& options) {
   const Staircase read = read_file(options);
   options.observer ? print_dry_run(read, options)
-                   : serve(read, options.seed.value_or(std::random_device()()));
+                   : Pipe(read, options.seed.value_or(std::random_device()())).serve();
 }
 
 }  // namespace limen

@@ -203,7 +203,7 @@ class Builder {
       refuse(row, "orientation", fmt::format("{:g} is out of range", *row.orientation),
              "Give degrees from the categories' centre, from -90 to 90");
     }
-    if (row.choice != 1 && row.choice != 2)
+    if (*row.choice != 1 && *row.choice != 2)
       refuse(row, "choice", fmt::format("{:g} is not 1 or 2", *row.choice),
              "Code the narrow category 1, and the wide one 2");
     const int levels = design.responses / 2;

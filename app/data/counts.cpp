@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/statistics/mean.h"
 #include "app/data/cells.h"
 #include "app/data/csv.h"
 #include "app/data/files.h"
@@ -19,6 +20,9 @@ using Column = std::optional<std::size_t>;
 constexpr double most_trials = 1e6;
 
 bool response_in(const Table::Row& row, std::size_t column) {
+  if (!has(row, column))
+    row.refuse(column, "the value is missing",
+               "Fill it in, or leave such rows out with --drop-missing");
   const std::string word = lower_case(row.text(column));
   if (row.as_number(column) == 1 || word == "true" || word == "yes" || word == "correct")
     return true;
@@ -60,6 +64,8 @@ class CountReader {
     table.for_each_row([&](const Table::Row& row) {
       if (const char* reason = filter.wants(row) ? reason_to_skip(row, layout) : "by --where") {
         ++skipped_[reason];
+        if (filter.wants(row) && condition_in(row, layout.is_catch) == Value{1} && layout.response)
+          catches_.add(response_in(row, *layout.response) ? 1 : 0);
         return;
       }
       add(row, layout, table);
@@ -75,20 +81,46 @@ class CountReader {
           trimmed(fmt::format("{} Check the file, or name the level with --columns level=NAME",
                               fmt::join(data_.notes, " "))));
     }
+    std::set<std::string> definitions;
+    for (const auto& [group, definition] : staircases_) definitions.insert(definition);
+    const auto as_first = [&](const LevelAxis& axis) {
+      return axis.value_of != nullptr && axis == data_.axes.front();
+    };
+    data_.one_scale = definitions.size() <= 1 || std::ranges::all_of(data_.axes, as_first);
+    if (!data_.one_scale && data_.groups.size() > 1)
+      data_.notes.emplace_back(
+          "The groups are not compared, as their levels may be on different scales.");
+    if (catches_.count() > 0)
+      data_.notes.push_back(fmt::format("{:.0f}% of the catch trials were answered correctly.",
+                                        100 * catches_.value().value_or(0)));
     for (const std::string& column : pooled_) {
       data_.notes.push_back(fmt::format("The values of column {} are pooled (see --by).", column));
     }
     return data_;
   }
 
-  /// The staircases' own function and range of lapse rates, where they agree.
+  /// Takes what the protocol says of the staircases that were read, where they agree.
   void adopt(const Protocol& protocol) {
     std::set<std::tuple<const PsychometricFunction*, double, double>> assumed;
-    for (const auto& [staircase_name, staircase] : protocol.staircases) {
+    for (const auto& [group, definition] : staircases_) {
+      const auto known = protocol.staircases.find(definition);
+      if (known == protocol.staircases.end()) continue;
+      const Staircase& staircase = known->second;
+      const LevelAxis axis{staircase.sets.empty()
+                               ? std::string(protocol.kind->level_name)
+                               : trimmed(staircase.sets + ' ' + staircase.unit.value_or("")),
+                           staircase.scale->value_of};
+      if (data_.axes[group] != LevelAxis{} && data_.axes[group] != axis) {
+        throw InputError(
+            {"--by"},
+            fmt::format("the group '{}' has staircases on different scales", data_.names[group]),
+            "Add staircase to --by, or choose one with --where");
+      }
+      data_.axes[group] = axis;
       const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
-      if (quest == nullptr || names_.contains("level")) continue;
-      assumed.emplace(quest->grid.function, quest->grid.lapse.values.front(),
-                      quest->grid.lapse.values.back());
+      quest != nullptr ? assumed.emplace(quest->grid.function, quest->grid.lapse.values.front(),
+                                         quest->grid.lapse.values.back())
+                       : assumed.emplace();
     }
     if (assumed.size() != 1) return;
     const auto [function, low, high] = *assumed.begin();
@@ -101,7 +133,7 @@ class CountReader {
     std::size_t level = 0;
     Column response, yes, trials, observer;
     /// Only in limen's export.
-    Column block_name, is_catch, timing_ok;
+    Column block_name, is_catch, timing_ok, staircase;
     std::vector<std::size_t> by, others;
   };
 
@@ -116,12 +148,17 @@ class CountReader {
     const Column level = table.find(name("level"));
     Layout layout{level ? *level : table.column("staircase_level"), table.find(name("response")),
                   table.find(name("yes")), table.find(name("trials")), table.find("observer")};
+    if (layout.response && table.find("correct") && !names_.contains("response")) {
+      throw InputError({table.name()}, "it has a column response and a column correct",
+                       "Say which to fit: --columns response=correct, or response=response");
+    }
     if (!layout.response) layout.response = table.find("correct");
     if (layout.yes && layout.trials && !names_.contains("response")) layout.response.reset();
     std::vector<std::string> by = reading_.by;
     if (own) {
       layout.block_name = table.find("block_name");
       layout.is_catch = table.find("is_catch");
+      if (!level) layout.staircase = table.find("staircase");
       layout.timing_ok = table.find("timing_ok");
       if (by.empty())
         by = level ? std::vector<std::string>{"observer"}
@@ -140,7 +177,10 @@ class CountReader {
     return layout;
   }
 
-  static const char* reason_to_skip(const Table::Row& row, const Layout& layout) {
+  [[nodiscard]] const char* reason_to_skip(const Table::Row& row, const Layout& layout) const {
+    if (reading_.drop_missing &&
+        !(has(row, layout.level) && has(row, layout.response ? layout.response : layout.yes)))
+      return "with a missing value";
     if (!layout.block_name) return nullptr;
     if (row.text(*layout.block_name) == practice_block) return "of practice";
     if (row.is_empty(layout.level)) return "with no level, as no staircase ran";
@@ -161,14 +201,21 @@ class CountReader {
                            "Give the number of yes or correct responses, not their share");
     }
     if (count.trials == 0) return;
-    if (count.level <= 0 && !data_.not_positive) data_.not_positive = {table.name(), row.line()};
+    if (count.level < 0 && !data_.negative) data_.negative = {table.name(), row.line()};
     std::vector<std::string> labels;
-    for (const std::size_t column : layout.by) labels.push_back(row.text(column));
-    const auto [group, fresh] = groups_.try_emplace(labels, data_.groups.size());
+    std::vector<std::string> key;
+    for (const std::size_t column : layout.by) {
+      labels.push_back(row.text(column));
+      key.push_back(lower_case(labels.back()));
+    }
+    const auto [group, fresh] = groups_.try_emplace(key, data_.groups.size());
     if (fresh) {
       data_.names.push_back(labels.empty() ? "all" : fmt::to_string(fmt::join(labels, " ")));
       data_.groups.emplace_back();
+      data_.axes.emplace_back();
     }
+    if (has(row, layout.staircase))
+      staircases_.emplace(group->second, StaircaseStep{row.text(*layout.staircase)}.definition());
     Counts& counts = data_.groups[group->second];
     const std::size_t block =
         layout.response
@@ -191,6 +238,9 @@ class CountReader {
   /// By group and level.
   std::map<std::pair<std::size_t, double>, std::size_t> blocks_;
   std::map<std::string, std::size_t> skipped_;
+  Mean catches_;
+  /// Each group's staircases, by their names in the protocol.
+  std::set<std::pair<std::size_t, std::string>> staircases_;
   /// Each group's first value in the columns that usually set groups apart, and those that then
   /// varied.
   std::map<std::pair<std::size_t, std::size_t>, Value> firsts_;
@@ -211,6 +261,15 @@ CountData read_counts(const std::vector<std::filesystem::path>& data, const Coun
   const Run run = ObserverFile(files.paths.front()).last_run().value();
   reader.adopt(parse_protocol(run.protocol, run.rig));
   CountData counts = reader.finish(data.front().string());
+  for (const std::filesystem::path& path : files.paths) {
+    const ObserverFile file(path);
+    const std::string id = file.require_identity().observer;
+    for (const auto& [staircase, parameter, mean, sd] : file.staircases()) {
+      if (parameter != "location" && parameter != "threshold") continue;
+      counts.notes.push_back(fmt::format("The staircase {} of {} ended at {} {:.4g} (SD {:.3g}).",
+                                         staircase, id, parameter, mean, sd));
+    }
+  }
   counts.notes.insert(counts.notes.end(), files.notes.begin(), files.notes.end());
   return counts;
 }

@@ -11,6 +11,14 @@ struct CountReading {
   /// ROLE=NAME, and COLUMN=VALUE.
   std::vector<std::string> columns, where;
   std::vector<std::string> by;
+  bool drop_missing = false;
+};
+
+/// What the levels of one of limen's staircases stand for. Empty where that is not known.
+struct LevelAxis {
+  std::string setting;
+  double (*value_of)(double level) = nullptr;
+  bool operator==(const LevelAxis&) const = default;
 };
 
 /// Data for psychometric functions.
@@ -18,9 +26,12 @@ struct CountData {
   /// In the order of their first rows. Without groups, the one name is "all".
   std::vector<std::string> names;
   std::vector<Counts> groups;
+  std::vector<LevelAxis> axes;
+  /// Whether all groups are known to have their levels on one scale.
+  bool one_scale = true;
   std::string level_name, response_name;
-  /// The first level that a function of ratios could not take.
-  std::optional<std::pair<std::string, int>> not_positive;
+  /// Where the first level below 0 is, which a function of ratios could not take.
+  std::optional<std::pair<std::string, int>> negative;
 
   /// What limen's own data says of the curve.
   const PsychometricFunction* function = nullptr;

@@ -46,7 +46,7 @@ std::optional<double> category_in(const Table::Row& row, std::optional<std::size
 std::optional<bool> truth_in(const Table::Row& row, std::optional<std::size_t> column) {
   const std::optional<double> number = number_in(row, column);
   if (!number) return std::nullopt;
-  if (number != 0 && number != 1)
+  if (*number != 0 && *number != 1)
     row.refuse(*column, row.text(*column) + " is not 0 or 1", "Correct it");
   return number == 1;
 }

@@ -42,20 +42,22 @@ void draw_fit(Panel& panel, const CurveFit& fit) {
   }
   panel.line(band, R"(fill="#0072B2" fill-opacity="0.18")");
   panel.line(curve, R"(fill="none" stroke="#0072B2" stroke-width="2")");
-  for (const auto& [chance, level] : fit.thresholds) {
+  for (const auto& [chance, level, is_midpoint] : fit.thresholds) {
     if (level.best < curve.front().x || level.best > curve.back().x) continue;
     panel.line({{level.best, chance}, {level.best, -1}},
                R"(stroke="#D55E00" stroke-dasharray="3 3")");
-    panel.line({{level.posterior.low, chance}, {level.posterior.high, chance}},
+    panel.line({{level.posterior.low, is_midpoint ? 0 : chance},
+                {level.posterior.high, is_midpoint ? 0 : chance}},
                R"(stroke="#D55E00" stroke-width="2.5")");
   }
-  const auto& [chance, level] = fit.thresholds.front();
+  const auto& [chance, level, is_midpoint] = fit.thresholds.front();
   if (std::isfinite(level.best)) {
     const auto end = [](double value) {
       return std::isinf(value) ? "none" : fmt::format("{:.3g}", value);
     };
-    panel.caption(fmt::format("{:.3g}% at {:.3g}, 95% interval [{}, {}]", 100 * chance, level.best,
-                              end(level.posterior.low), end(level.posterior.high)));
+    panel.caption(fmt::format("{} at {:.3g}, 95% interval [{}, {}]",
+                              is_midpoint ? "midpoint" : fmt::format("{:.3g}%", 100 * chance),
+                              level.best, end(level.posterior.low), end(level.posterior.high)));
   }
 }
 

@@ -113,7 +113,8 @@ std::vector<Attempt> ObserverFile::attempts() const {
   std::vector<Attempt> attempts;
   const Rows found = database_.query(
       "SELECT session, take, block, slot, attempt, status, correct, staircase, staircase_level,"
-      " id IN (SELECT max(id) FROM attempts GROUP BY run) FROM standing_attempts ORDER BY id");
+      " id IN (SELECT max(id) FROM attempts GROUP BY run), staircase_value, is_catch FROM "
+      "standing_attempts ORDER BY id");
   for (const Row& row : found.rows) {
     Attempt& attempt = attempts.emplace_back();
     attempt.place = {int_of(row[0]), int_of(row[1]), int_of(row[2]), int_of(row[3]),
@@ -121,7 +122,8 @@ std::vector<Attempt> ObserverFile::attempts() const {
     attempt.status = enum_from<Status>(status_names, row[5]);
     attempt.correct = int_of(row[6]) != 0;
     attempt.ended_run = int_of(row[9]) != 0;
-    if (const auto name = optional_text(row[7])) attempt.staircase = {*name, real_of(row[8])};
+    if (const auto name = optional_text(row[7]))
+      attempt.staircase = {*name, real_of(row[8]), real_of(row[10]), int_of(row[11]) != 0};
   }
   return attempts;
 }
@@ -133,6 +135,17 @@ std::vector<std::pair<int, std::string>> ObserverFile::changes() const {
       " AND id > (SELECT min(run) FROM standing_attempts) ORDER BY id");
   for (const Row& row : found.rows) changes.emplace_back(int_of(row[0]), text_of(row[1]));
   return changes;
+}
+
+std::vector<StaircaseResult> ObserverFile::staircases() const {
+  const Rows found = database_.query(
+      "SELECT staircase, parameter, mean, sd FROM attempts JOIN staircase_states ON attempt_id = id"
+      " WHERE id IN (SELECT max(id) FROM standing_attempts WHERE trial GROUP BY staircase) ORDER "
+      "BY staircase, staircase_states.rowid");
+  std::vector<StaircaseResult> results;
+  for (const Row& row : found.rows)
+    results.push_back({text_of(row[0]), text_of(row[1]), real_of(row[2]), real_of(row[3])});
+  return results;
 }
 
 Rows ObserverFile::trials() const { return database_.query("SELECT * FROM trials"); }

@@ -28,6 +28,12 @@ struct SessionLog {
   std::optional<std::string> void_reason;
 };
 
+/// A staircase's own estimate of one parameter, after its last trial.
+struct StaircaseResult {
+  std::string staircase, parameter;
+  double mean = 0, sd = 0;
+};
+
 /// Reads one observer's file. Refuses a file that is not limen's, or is from a newer limen.
 class ObserverFile {
  public:
@@ -47,6 +53,7 @@ class ObserverFile {
   [[nodiscard]] std::vector<Attempt> attempts() const;
   /// Each change of protocol or rig since the first trial, and the session that it came in.
   [[nodiscard]] std::vector<std::pair<int, std::string>> changes() const;
+  [[nodiscard]] std::vector<StaircaseResult> staircases() const;
   /// The `trials` view.
   [[nodiscard]] Rows trials() const;
   [[nodiscard]] std::vector<std::string> columns() const;

@@ -10,7 +10,6 @@ namespace {
 
 using Flat = std::map<std::string, std::string>;
 
-// NOLINTNEXTLINE(misc-no-recursion): settings are nested only so deep.
 void flatten(const Setting& setting, Flat& flat) {
   if (setting.is_text()) {
     flat[setting.path()] = setting.text();

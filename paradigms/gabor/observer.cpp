@@ -26,8 +26,8 @@ int responses_in(const Setting& given, const CategoryModel& model) {
                           : k->is_list() ? k->items().size()
                                          : 1;
   if (boundaries % 2 == 0)
-    k->refuse("expected one value for each boundary",
-              "Give 7 for eight responses, or 1 for a choice alone");
+    given["k"].refuse("expected one value for each boundary",
+                      "Give 7 for eight responses, or 1 for a choice alone");
   if (model.power > 0 && boundaries != model.typical.m.size()) static_cast<void>(given["m"]);
   return static_cast<int>(boundaries) + 1;
 }

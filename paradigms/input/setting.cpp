@@ -65,7 +65,6 @@ YAML::Node load(const Source& source) {
 
 class Setting::Builder {
  public:
-  // NOLINTNEXTLINE(misc-no-recursion): most_depth bounds it.
   void fill(Setting& setting, const YAML::Node& node, int depth) {
     if (depth > most_depth) throw too_deep(setting.where_);
     if (node.IsScalar()) {
@@ -191,7 +190,6 @@ const std::vector<Setting>& Setting::items(std::size_t count) const {
   return children_;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): most_depth bounds it.
 Setting* Setting::at_path(std::string_view path) {
   if (path == path_) return this;
   for (Setting& child : children_) {

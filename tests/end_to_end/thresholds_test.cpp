@@ -96,8 +96,13 @@ TEST_F(Psychometric, ReadsTrialsAndCountsAsPeopleSaveThem) {
               HasSubstr("a.csv:3: column level: the value is missing"));
   EXPECT_THAT(refuse(on("level,response\n1,2\n")),
               HasSubstr("a.csv:2: column response: '2' is not 0 or 1"));
-  EXPECT_THAT(refuse(on("level,response\n1,1\n0,0\n", {"--function", "weibull"})),
-              HasSubstr("a.csv:3: the function weibull needs levels above 0"));
+  EXPECT_THAT(refuse(on("level,response\n1,1\n-1,0\n", {"--function", "weibull"})),
+              HasSubstr("a.csv:3: the function weibull cannot take a level below 0"));
+  EXPECT_THAT(refuse(on("level,response,correct\n1,1,0\n")), HasSubstr("Say which to fit"));
+  EXPECT_EQ(
+      json_of(on("g,level,response\nA,1,1\na,2,\na,0,0\na,3,1\n",
+                 {"--by", "g", "--drop-missing", "--function", "weibull"}))["fits"][0]["trials"],
+      2);
 }
 
 TEST_F(Psychometric, KeepsLabelsAsTextInResultsAndPlots) {
@@ -121,6 +126,28 @@ TEST_F(Psychometric, FitsEachStaircaseOfAnObserversFile) {
   EXPECT_EQ(found["fits"][0]["group"], "M contrast/valid");
   EXPECT_EQ(found["fits"][0]["trials"], 576);
   EXPECT_EQ(found["fits"][0]["guess"], 0.5);
+}
+
+TEST_F(Psychometric, NeverComparesOrPoolsStaircasesOnDifferentScales) {
+  const std::string base = contents(source_file("tests/support/short.yaml"));
+  const std::string protocol =
+      base.substr(0, base.find("staircases:")) +
+      "staircases:\n  a: {method: constant, levels_are: log10, levels: [-3, -1.5, 0], stop: 450 "
+      "trials}\n"
+      "  b: {method: constant, levels_are: linear, levels: [0.001, 0.03, 1], stop: 450 trials}\n"
+      "blocks: {test: {task: attention, response: choice, trials: 1200, contrast: {staircase: [a, "
+      "b]}}}\nsessions: [{count: 3, blocks: [test]}]\n";
+  // The staircases stop in the first session, which leaves the others nothing to do.
+  const std::string file = simulate(home.folder.write("mixed.yaml", protocol), "M");
+  const json found = json_of({"psychometric", file, "--lapse", "0.3"});
+  EXPECT_TRUE(found["differences"].empty());
+  for (const json& fit : found["fits"]) {
+    const json threshold = fit["thresholds"].at(0);
+    EXPECT_EQ(threshold["value"], fit["group"] == "M a"
+                                      ? std::pow(10, threshold["level"].get<double>())
+                                      : threshold["level"].get<double>());
+  }
+  EXPECT_THAT(refuse({"psychometric", file, "--by", "cue"}), HasSubstr("different scales"));
 }
 
 using Pipe = AtTheTerminal;
@@ -154,6 +181,22 @@ TEST_F(Pipe, FollowsAReferenceTraceByResponsesOrByLevelsToo) {
     EXPECT_NEAR(states.back()["mean"]["location"], -20.3936, 5e-5);
     EXPECT_EQ(states.back()["mode"]["location"], -20);
   }
+}
+
+TEST_F(Pipe, KnowsACatchTrialThatComesBackRoundedAndRefusesAValueForALevel) {
+  const Words command{"staircase",
+                      home.folder.write("a.yaml",
+                                        "{method: up-down, start: -1, limits: [-3, 0], down: 1, "
+                                        "steps: 0.1, catch: {one_in: 2, level: -2.66666667}}"),
+                      "--seed", "4"};
+  const json first = lines_of(home.start(command).wait().out).front();
+  EXPECT_EQ(first["seed"], 4);
+  const json last =
+      lines_of(home.start(command, first["catch"] ? "-2.6667 0\n1\n" : "1\n-2.6667 0\n").wait().out)
+          .back();
+  EXPECT_EQ(last["trials"], 1);
+  EXPECT_EQ(last["reversals"], 0);
+  EXPECT_THAT(home.start(command, "0.1 1\n").wait().err, HasSubstr("not its value"));
 }
 
 TEST_F(Pipe, NamesALineThatIsNoResponse) {

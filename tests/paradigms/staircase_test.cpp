@@ -101,6 +101,10 @@ TEST(Staircases, AreRefusedIfTheyCouldReachWhatTheRigCannotShow) {
   EXPECT_THAT(refusal_of(weighted), HasSubstr("frames at 100 Hz"));
   EXPECT_THAT(refusal_of(weighted, "may_round: [stimulus]"), HasSubstr("would be rounded"));
   EXPECT_EQ(refusal_of(weighted + ", round_to: 10"), "accepted");
+  // Only a step up before the first reversal would be half a frame.
+  EXPECT_THAT(refusal_of("method: up-down, sets: timing.attention.stimulus, unit: frames, start: "
+                         "12, limits: [1, 30], down: 3, steps: [3, 2], up_factor: 1.5"),
+              HasSubstr(".5 frames"));
   EXPECT_THAT(refusal_of("method: constant, sets: gabor.frequncy, levels: [1, 2]"),
               HasSubstr("not a numeric setting"));
   EXPECT_THAT(refusal_of("method: constant, sets: background, levels: [50, 60]"),
@@ -160,6 +164,19 @@ TEST(Staircases, OfEveryKindResumeExactlyAcrossCrashesAndSessions) {
         "trials");
   };
   EXPECT_EQ(run_all(true), run_all(false));
+}
+
+TEST(Staircases, KeepCatchTrialsOutAfterAnEarlierSessionIsVoided) {
+  Lab lab;
+  lab.protocol = study_with(
+      "  a: {method: up-down, levels_are: linear, start: 0.5, limits: [0.1, 1], down: 1, steps: "
+      "0.001, catch: {one_in: 5, level: 0}}",
+      "contrast: {staircase: a}");
+  lab.run();
+  lab.run();
+  Writer(lab.file()).add_void(1, 1, "asleep");
+  lab.run();
+  EXPECT_GT(std::stod(lab.query("SELECT min(contrast) FROM trials WHERE NOT is_catch")), 0.4);
 }
 
 TEST(Staircases, ReportAnEdgeDuringTheRun) {

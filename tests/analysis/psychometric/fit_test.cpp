@@ -106,6 +106,18 @@ TEST(PsychometricFit, RecoversEveryFunctionAndBothRatesFromExactCounts) {
   }
 }
 
+TEST(PsychometricFit, IsNotSwayedByOneFarEasyLevel) {
+  const PsychometricRequest request{{function_named("normal"), 0.5, 0}};
+  Counts counts{
+      {0.002, 51, 100}, {0.004, 58, 100}, {0.006, 75, 100}, {0.008, 92, 100}, {0.01, 99, 100}};
+  const CurveFit near = fit_one(request, counts).fit.value();
+  counts.push_back({1, 100, 100});
+  const CurveFit far = fit_one(request, counts).fit.value();
+  EXPECT_NEAR(far.curve.spread / near.curve.spread, 1, 1e-3);
+  EXPECT_NEAR(far.parameters[0].posterior.low / near.parameters[0].posterior.low, 1, 0.02);
+  EXPECT_NEAR(far.parameters[0].posterior.high / near.parameters[0].posterior.high, 1, 0.02);
+}
+
 TEST(PsychometricFit, GivesNoNumberWhereTheDataFixNoThreshold) {
   for (const auto& [counts, cause] :
        {std::pair{Counts{{1, 20, 20}, {2, 20, 20}, {3, 20, 20}, {4, 20, 20}, {5, 20, 20}},

@@ -24,7 +24,7 @@ TrackPlan plan_from(const std::string& yaml) {
 std::vector<double> levels_for(Track& track, std::string_view answers) {
   std::vector<double> levels{track.next_level()};
   for (const char answer : answers) {
-    track.update(levels.back(), answer == '1');
+    track.next_is_catch() ? track.pass_catch() : track.update(levels.back(), answer == '1');
     levels.push_back(track.next_level());
   }
   return levels;
