@@ -5,6 +5,16 @@
 #include <numeric>
 
 namespace limen::test {
+namespace {
+
+int boundaries_below(double measured, const CategoryParameters& observer, double uncertainty) {
+  int count = 0;
+  for (std::size_t r = 0; r < 7; ++r)
+    if (measured > observer.k[r] + observer.m[r] * uncertainty) ++count;
+  return count;
+}
+
+}  // namespace
 
 const CategoryModel& model_named(std::string_view name) {
   return *std::ranges::find(category_models(), name, &CategoryModel::name);
@@ -26,10 +36,7 @@ std::vector<CategoryTrial> acted_trials(const CategoryParameters& observer, int 
     const double sigma = observer.sigma[trial.condition] +
                          observer.psi * std::abs(std::sin(M_PI * trial.orientation / 90));
     const double measured = std::abs(trial.orientation + sigma * normal(bits));
-    for (std::size_t r = 0; r < 7; ++r)
-      trial.response +=
-          measured > observer.k[r] + (power > 0 ? observer.m[r] * std::pow(sigma, power) : 0) ? 1
-                                                                                              : 0;
+    trial.response = boundaries_below(measured, observer, power > 0 ? std::pow(sigma, power) : 0);
     const int way = std::discrete_distribution<int>(ways.begin(), ways.end())(bits);
     if (way < 4) trial.response = bits() % 2 == 0 ? 3 - way : 4 + way;
     if (way == 4) trial.response = trial.response / 4 * 4 + static_cast<int>(bits() % 4);
