@@ -23,18 +23,8 @@ std::optional<double> read_rate(const Setting& rate) {
   return value;
 }
 
-PsychometricModel model_from(const PsychometricOptions& options, const CountData& data) {
-  PsychometricModel model{
-      data.function != nullptr ? data.function : psychometric_functions().data(), data.guess};
-  if (options.function)
-    model.function =
-        &Setting::of_option("--function", *options.function).pick(psychometric_functions());
-  if (model.function->by_ratio && data.negative) {
-    throw InputError(
-        {data.negative->first, data.negative->second},
-        fmt::format("the function {} cannot take a level below 0", model.function->name),
-        "For levels on a log scale use gumbel or normal");
-  }
+void read_lapse(const PsychometricOptions& options, const CountData& data,
+                PsychometricModel& model) {
   if (!options.lapse) {
     model.lapse_range = data.lapse_range;
   } else if (const std::size_t dots = options.lapse->find(".."); dots != std::string::npos) {
@@ -47,6 +37,21 @@ PsychometricModel model_from(const PsychometricOptions& options, const CountData
   } else {
     model.lapse = read_rate(Setting::of_option("--lapse", *options.lapse));
   }
+}
+
+PsychometricModel model_from(const PsychometricOptions& options, const CountData& data) {
+  PsychometricModel model{
+      data.function != nullptr ? data.function : psychometric_functions().data(), data.guess};
+  if (options.function)
+    model.function =
+        &Setting::of_option("--function", *options.function).pick(psychometric_functions());
+  if (model.function->by_ratio && data.negative) {
+    throw InputError(
+        {data.negative->first, data.negative->second},
+        fmt::format("the function {} cannot take a level below 0", model.function->name),
+        "For levels on a log scale use gumbel or normal");
+  }
+  read_lapse(options, data, model);
   model.tied = options.guess && lower_case(*options.guess) == "lapse";
   if (options.guess)
     model.guess =

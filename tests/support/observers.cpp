@@ -10,7 +10,7 @@ namespace {
 int boundaries_below(double measured, const CategoryParameters& observer, double uncertainty) {
   int count = 0;
   for (std::size_t r = 0; r < 7; ++r)
-    if (measured > observer.k[r] + observer.m[r] * uncertainty) ++count;
+    if (measured > observer.k[r] + (observer.m.empty() ? 0 : observer.m[r] * uncertainty)) ++count;
   return count;
 }
 

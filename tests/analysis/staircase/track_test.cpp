@@ -103,7 +103,8 @@ TEST(Quest, PlacesTrialsAtThePosteriorOfItsTarget) {
   EXPECT_NEAR(levels_for(quest, "1").back(), -0.5642, 0.006);
   EXPECT_NEAR(levels_for(quest + ", place: median", "1").back(), -0.5450, 0.006);
   EXPECT_NEAR(levels_for(quest + ", place: mode", "1").back(), -0.506, 0.006);
-  EXPECT_NEAR(levels_for(quest + ", target: 84.13%", "1").back(), 1 - 0.5642, 0.006);
+  // With a target one SD up, the 1 comes at level 1, and the mean is then −φ(√½) / (√2 Φ(√½)).
+  EXPECT_NEAR(levels_for(quest + ", target: 84.13%", "1").back(), 1 - 0.2890, 0.006);
 }
 
 TEST(ConstantStimuli, ShowsEachLevelOnceInEachRoundInAFreshOrder) {
