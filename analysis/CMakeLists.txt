@@ -5,19 +5,20 @@ pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)
 
 set(kernels
   category/bayes_rule.cpp category/bayes_table.cpp category/boundary_rule.cpp
-  category/likelihood.cpp staircase/dot_product.cpp)
+  category/likelihood.cpp staircase/dot_product.cpp tracking/simulation.cpp)
 add_library(limen_analysis ${kernels}
   category/fit.cpp category/model.cpp category/posterior.cpp category/prediction.cpp
   category/prior.cpp category/trials.cpp
   inference/bootstrap.cpp inference/chain.cpp inference/diagnostics.cpp inference/fit.cpp
   inference/loo.cpp inference/mode.cpp inference/regions.cpp inference/sampler.cpp
-  inference/starts.cpp
-  inference/importance.cpp
+  inference/importance.cpp inference/starts.cpp inference/tempering.cpp
   psychometric/fit.cpp psychometric/function.cpp psychometric/goodness.cpp
   psychometric/likelihood.cpp psychometric/maximum.cpp psychometric/posterior.cpp
   staircase/constant_stimuli.cpp staircase/dry_run.cpp staircase/grid.cpp staircase/quest_plus.cpp
   staircase/screening.cpp staircase/track.cpp staircase/up_down.cpp
-  statistics/group.cpp statistics/mean.cpp)
+  statistics/group.cpp statistics/mean.cpp
+  tracking/cells.cpp tracking/deviation_axis.cpp tracking/fit.cpp tracking/likelihood.cpp
+  tracking/model.cpp tracking/prediction.cpp tracking/summaries.cpp tracking/table.cpp)
 add_library(limen::analysis ALIAS limen_analysis)
 target_include_directories(limen_analysis PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(limen_analysis

@@ -18,8 +18,9 @@ constexpr std::size_t most_blocks = 200;
 struct BlockKind {
   std::string name;
   const Setting* setting;
-  Block block;
-  int practice_trials = 0;
+  /// One for each of its tasks. The first has the instructions.
+  std::vector<Block> parts;
+  std::optional<Block> practice;
   bool introduced = false;
 };
 
@@ -33,7 +34,8 @@ class SessionReader {
   std::vector<Session> read() {
     std::vector<Session> sessions;
     for (const Setting& entry : root_["sessions"].items()) {
-      entry.allow({"count", "blocks", level_name_});
+      entry.allow(protocol_.kind->level_is_condition ? Names{"count", "blocks"}
+                                                     : Names{"count", "blocks", level_name_});
       const Setting* count = entry.find("count");
       for (int left = count != nullptr ? count->integer(1, most_sessions) : 1; left > 0; --left) {
         sessions.push_back(read_session(entry));
@@ -73,43 +75,50 @@ class SessionReader {
   }
 
   [[nodiscard]] BlockKind read_kind(const Setting& setting) const {
-    Names keys = protocol_.kind->block_keys;
-    keys.insert(keys.end(),
-                {"trials", level_name_, "vary", "practice", "instructions", "reminder"});
-    setting.allow(keys);
+    allow_block_keys(setting, *protocol_.kind);
     require_safe_name(setting.key(), "the block name", setting.where());
     if (setting.key() == practice_block) {
       setting.refuse("this name is kept for practice trials",
                      "Rename the block, or give another block 'practice: {trials: 36}'");
     }
-    BlockKind kind{setting.key(), &setting, {.name = setting.key()}};
-    Block& block = kind.block;
-    block.task = protocol_.paradigm->read_task(setting);
-    block.trials = read_trials(setting["trials"], *block.task);
-    // A block that no session uses yet is checked all the same.
-    if (const Setting* level = setting.find(level_name_)) block.level = read_level(*level, block);
-    if (const Setting* vary = setting.find("vary")) {
-      block.vary = read_staircases(*vary, block, true);
-      block.variation =
-          std::make_shared<Variation>(root_, setting.key(), *protocol_.kind, rig_, protocol_.style);
+    BlockKind kind{setting.key(), &setting};
+    const Tasks tasks = protocol_.paradigm->read_tasks(setting);
+    for (const std::shared_ptr<const Task>& task : tasks) {
+      Block& block = kind.parts.emplace_back(read_block(setting, setting.key(), task, setting));
+      block.parts = static_cast<int>(tasks.size());
+      block.part = static_cast<int>(kind.parts.size()) - 1;
+      // A block that no session uses yet is checked all the same.
+      if (const Setting* level = setting.find(level_name_)) block.level = read_level(*level, block);
+      if (const Setting* vary = setting.find("vary")) {
+        block.vary = read_staircases(*vary, block, true);
+        block.variation = std::make_shared<Variation>(root_, setting.key(), block.part,
+                                                      *protocol_.kind, rig_, protocol_.style);
+      }
     }
     if (const Setting* practice = setting.find("practice")) {
-      practice->allow({"trials", level_name_});
-      kind.practice_trials = read_trials((*practice)["trials"], *block.task);
+      kind.practice = read_block(setting, std::string(practice_block),
+                                 protocol_.paradigm->read_practice(setting), *practice);
     }
     if (const Setting* pages = setting.find("instructions")) {
       for (const Setting& page : pages->one_or_more()) {
-        block.instructions.push_back(read_page(page));
+        kind.parts.front().instructions.push_back(read_page(page));
       }
-    }
-    if (const Setting* reminder = setting.find("reminder")) {
-      block.reminder = read_words(*reminder, protocol_.style);
     }
     return kind;
   }
 
+  [[nodiscard]] Block read_block(const Setting& setting, std::string name,
+                                 const std::shared_ptr<const Task>& task,
+                                 const Setting& length) const {
+    Block block{std::move(name), read_trials(length["trials"], *task), task};
+    if (const Setting* reminder = setting.find("reminder"))
+      block.reminder = read_words(*reminder, protocol_.style, task->outline().fields);
+    return block;
+  }
+
   [[nodiscard]] Level read_level(const Setting& setting, const Block& block) const {
     if (!setting.is_map()) {
+      if (protocol_.kind->level_is_condition) return ConditionLevel{};
       if (setting.word() != "screened") {
         return FixedLevel{read_fixed_level(setting, protocol_.paradigm->ceiling())};
       }
@@ -151,10 +160,9 @@ class SessionReader {
   [[nodiscard]] Block practice_for(const BlockKind& kind, const Block& block,
                                    const Setting& session) const {
     const Setting& setting = (*kind.setting)["practice"];
-    Block practice = block;
-    practice.name = practice_block;
-    practice.trials = kind.practice_trials;
-    practice.vary.reset();
+    Block practice = kind.practice.value();
+    practice.level = block.level;
+    practice.instructions = block.instructions;
     const Setting* level = setting.find(level_name_);
     if (level == nullptr && std::holds_alternative<StaircaseLevel>(block.level)) {
       level = session.find(level_name_);
@@ -168,7 +176,8 @@ class SessionReader {
   }
 
   void check_variation(const BlockKind& kind, const Block& block) {
-    if (!block.vary || !checked_.emplace(kind.name, describe(block.level)).second) return;
+    if (!block.vary || !checked_.emplace(kind.name, block.part, describe(block.level)).second)
+      return;
     if (std::holds_alternative<StaircaseLevel>(block.level)) {
       (*kind.setting)["vary"].refuse(
           fmt::format("a staircase sets this block's {} too", level_name_),
@@ -181,15 +190,8 @@ class SessionReader {
     }
   }
 
-  Session read_session(const Setting& entry) {
-    Session session;
-    bool level_used = false;
-    for (const Setting& name : entry["blocks"].items()) {
-      BlockKind& kind = kinds_[&name.pick(kinds_) - kinds_.data()];
-      Block block = kind.block;
-      level_used =
-          level_used || kind.setting->find(level_name_) == nullptr ||
-          (kind.practice_trials > 0 && std::holds_alternative<StaircaseLevel>(block.level));
+  void add_blocks(BlockKind& kind, const Setting& entry, Session& session) {
+    for (Block block : kind.parts) {
       if (kind.setting->find(level_name_) == nullptr) {
         if (entry.find(level_name_) == nullptr) {
           kind.setting->refuse(fmt::format("'{}' is missing", level_name_),
@@ -198,13 +200,25 @@ class SessionReader {
         block.level = read_level(entry[level_name_], block);
       }
       check_variation(kind, block);
-      if (!kind.introduced && kind.practice_trials > 0) {
+      if (!kind.introduced && kind.practice) {
         session.blocks.push_back(practice_for(kind, block, entry));
         block.instructions.clear();
       }
       kind.introduced = true;
-      kind.block.instructions.clear();
       session.blocks.push_back(block);
+    }
+    kind.parts.front().instructions.clear();
+  }
+
+  Session read_session(const Setting& entry) {
+    Session session;
+    bool level_used = false;
+    for (const Setting& name : entry["blocks"].items()) {
+      BlockKind& kind = kinds_[&name.pick(kinds_) - kinds_.data()];
+      level_used =
+          level_used || kind.setting->find(level_name_) == nullptr ||
+          (kind.practice && std::holds_alternative<StaircaseLevel>(kind.parts.front().level));
+      if (session.blocks.size() <= most_blocks) add_blocks(kind, entry, session);
     }
     if (const Setting* level = entry.find(level_name_); level != nullptr && !level_used) {
       level->refuse("it would have no effect, as each of these blocks has its own",
@@ -219,7 +233,7 @@ class SessionReader {
   std::string_view level_name_;
   std::vector<BlockKind> kinds_;
   /// Each kind of block, at each level.
-  std::set<std::pair<std::string, std::string>> checked_;
+  std::set<std::tuple<std::string, int, std::string>> checked_;
 };
 
 }  // namespace
@@ -236,6 +250,18 @@ double read_fixed_level(const Setting& setting, double ceiling) {
                    fmt::format("Use {} or less", std::floor(ceiling * 1000) / 1000));
   }
   return level;
+}
+
+void allow_block_keys(const Setting& block, const ParadigmKind& kind) {
+  Names keys = kind.block_keys;
+  keys.insert(keys.end(),
+              {"trials", kind.level_name, "vary", "practice", "instructions", "reminder"});
+  block.allow(keys);
+  if (const Setting* practice = block.find("practice")) {
+    keys = kind.practice_keys;
+    keys.insert(keys.end(), {"trials", kind.level_name});
+    practice->allow(keys);
+  }
 }
 
 std::vector<Session> read_sessions(const Setting& root, const Protocol& protocol, const Rig& rig) {

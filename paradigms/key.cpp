@@ -51,4 +51,15 @@ Key read_key(const Setting& setting) {
   return key;
 }
 
+std::vector<Key> read_new_keys(std::span<const Setting> names, std::vector<Key>& used) {
+  std::vector<Key> keys;
+  for (const Setting& name : names) {
+    keys.push_back(read_key(name));
+    if (std::ranges::count(used, keys.back()) > 0)
+      name.refuse("this key is listed twice", "Change one");
+    used.push_back(keys.back());
+  }
+  return keys;
+}
+
 }  // namespace limen

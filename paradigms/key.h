@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace limen {
 
@@ -14,5 +16,7 @@ enum class Key : std::uint16_t { escape = 41, space = 44 };
 /// What a US keyboard has printed at that position.
 std::string name_of(Key key);
 Key read_key(const Setting& setting);
+/// Refuses a key that is already `used`, and adds the others to those.
+std::vector<Key> read_new_keys(std::span<const Setting> names, std::vector<Key>& used);
 
 }  // namespace limen

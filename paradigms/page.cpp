@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "paradigms/input/quantities.h"
 #include "stimuli/typeset.h"
@@ -57,6 +58,15 @@ Names fields_in(std::string_view text) {
     fields.push_back(text.substr(at, text.find('}', at) + 1 - at));
   }
   return fields;
+}
+
+void require_known_fields(const Setting& words, const Names& known) {
+  for (const std::string_view field : fields_in(words.text())) {
+    if (std::ranges::count(known, field) > 0) continue;
+    words.refuse(
+        fmt::format("{} stands for nothing here", field),
+        known.empty() ? "Remove it" : fmt::format("It can hold {}", fmt::join(known, " and ")));
+  }
 }
 
 }  // namespace
@@ -118,21 +128,28 @@ Messages read_messages(const Setting& protocol, const PageStyle& style) {
   for (std::size_t index = 0; index < keys.size(); ++index) {
     const Setting* words = given->find(keys[index]);
     if (words == nullptr) continue;
-    const Names known = fields_in(*targets[index]);
-    const std::string text = read_words(*words, style);
-    for (const std::string_view field : fields_in(text)) {
-      if (std::ranges::count(known, field) > 0) continue;
-      words->refuse(
-          fmt::format("{} stands for nothing here", field),
-          known.empty() ? "Remove it" : fmt::format("It can hold {}", fmt::join(known, " and ")));
-    }
-    *targets[index] = text;
+    require_known_fields(*words, fields_in(*targets[index]));
+    *targets[index] = read_words(*words, style);
   }
   return messages;
 }
 
-std::string read_words(const Setting& setting, const PageStyle& style) {
+Feedback read_feedback(const Setting& protocol, const PageStyle& style) {
+  const Setting* given = protocol.find("feedback");
+  if (given == nullptr) return {};
+  given->allow({"correct", "wrong"});
+  return {read_words((*given)["correct"], style), read_words((*given)["wrong"], style)};
+}
+
+std::string read_words(const Setting& setting, const PageStyle& style,
+                       const std::map<std::string, std::string>& fields) {
   std::string words = trimmed(setting.text());
+  Names known;
+  for (const auto& [field, text] : fields) {
+    known.push_back(field);
+    boost::algorithm::replace_all(words, field, text);
+  }
+  if (!known.empty()) require_known_fields(setting, known);
   std::ranges::replace(words, '\t', ' ');
   if (const std::optional<char32_t> character = unprintable_character(words)) {
     setting.refuse(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -46,9 +47,16 @@ struct Messages {
   std::string finished = "That is all for this session. Thank you!";
 };
 
+struct Feedback {
+  std::string correct = "Correct", wrong = "Wrong";
+};
+
 PageStyle read_page_style(const Setting& protocol, const Rig& rig);
 Messages read_messages(const Setting& protocol, const PageStyle& style);
-/// Text for the screen: refuses what the font cannot show, or what is too long for a page.
-std::string read_words(const Setting& setting, const PageStyle& style);
+Feedback read_feedback(const Setting& protocol, const PageStyle& style);
+/// Text for the screen: refuses what the font cannot show, or what is too long for a page. Given
+/// any `fields`, it fills those in and refuses others.
+std::string read_words(const Setting& setting, const PageStyle& style,
+                       const std::map<std::string, std::string>& fields = {});
 
 }  // namespace limen

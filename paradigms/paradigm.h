@@ -42,6 +42,10 @@ class Task {
     std::size_t answers = 0;
     /// All that gives a stored row its meaning, in words. It must not change in mid-study.
     std::string meaning;
+    /// What each {field} in a block's reminder stands for.
+    std::map<std::string, std::string> fields;
+    /// Shares of its trials that the experimenter should know of, such as "heading_back".
+    std::map<std::string, double> shares;
 
     /// That meet every factor's proportions.
     [[nodiscard]] int fewest_trials() const {
@@ -59,12 +63,7 @@ class Task {
   virtual void compose(Trial& trial, double level, Random& random) const = 0;
 };
 
-/// What a model expects in one condition.
-struct Prediction {
-  /// The condition, then its measures, by name.
-  std::vector<std::pair<std::string, Value>> columns;
-  std::vector<double> answer_chances;
-};
+using Tasks = std::vector<std::shared_ptr<const Task>>;
 
 /// Stands in for a person.
 class ModelObserver {
@@ -77,8 +76,6 @@ class ModelObserver {
   /// The chance of each of the trial's answers.
   [[nodiscard]] virtual std::vector<double> answer_chances(
       const Trial& trial, std::optional<std::size_t> previous_answer) const = 0;
-  /// For each condition of the task.
-  [[nodiscard]] virtual std::vector<Prediction> predict(const Task& task, double level) const = 0;
 };
 
 /// What is particular to one family of experiments. The schedule, the trial loop and the store know
@@ -91,7 +88,11 @@ class Paradigm {
   [[nodiscard]] virtual std::vector<std::string> columns() const = 0;
   /// The greatest level that this rig can show.
   [[nodiscard]] virtual double ceiling() const = 0;
-  [[nodiscard]] virtual std::shared_ptr<const Task> read_task(const Setting& block) const = 0;
+  /// With several, the block stands for one block of each, in an order shuffled in each session.
+  [[nodiscard]] virtual Tasks read_tasks(const Setting& block) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const Task> read_practice(const Setting& block) const {
+    return read_tasks(block).front();
+  }
   [[nodiscard]] virtual Figure read_figure(const Setting& figure) const = 0;
   [[nodiscard]] virtual std::unique_ptr<ModelObserver> model_observer(
       const Setting& model, const Setting* parameters) const = 0;
@@ -102,8 +103,11 @@ struct ParadigmKind {
   std::string_view name;
   /// The setting that a block fixes, or that a staircase or the screening sets.
   std::string_view level_name;
-  /// The keys that it adds to a protocol, and to each block.
-  Names protocol_keys, block_keys;
+  /// Whether a level that no staircase sets is one of a block's conditions, which the paradigm
+  /// reads. Otherwise it is one number, which a session, a screening or an option may give.
+  bool level_is_condition = false;
+  /// The keys that it adds to a protocol, to each block, and to a block's practice.
+  Names protocol_keys, block_keys, practice_keys;
   std::shared_ptr<const Paradigm> (*read)(const Setting& protocol, const Rig& rig,
                                           const PageStyle& style);
 };

@@ -7,6 +7,7 @@
 
 #include "embedded/protocols.h"
 #include "paradigms/blocks.h"
+#include "paradigms/dots/paradigm.h"
 #include "paradigms/gabor/paradigm.h"
 #include "paradigms/input/quantities.h"
 
@@ -14,7 +15,7 @@ namespace limen {
 namespace {
 
 const auto& paradigm_kinds() {
-  static const std::array kinds{gabor_paradigm()};
+  static const std::array kinds{gabor_paradigm(), dots_paradigm()};
   return kinds;
 }
 
@@ -159,7 +160,7 @@ std::string describe(const Level& level) {
                        adaptive->in_turn ? " in turn" : "",
                        adaptive->per ? " per " + adaptive->per->name : "");
   }
-  return "screened";
+  return std::holds_alternative<ScreenedLevel>(level) ? "screened" : "by condition";
 }
 
 std::string describe(const Block& block) {

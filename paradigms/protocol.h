@@ -23,6 +23,9 @@ struct FixedLevel {
 /// The observer's own level, which the screening sets.
 struct ScreenedLevel {};
 
+/// Each trial's condition has its own.
+struct ConditionLevel {};
+
 struct StaircaseLevel {
   /// Several are interleaved in equal shares: in turn, or else shuffled.
   std::vector<std::string> staircases;
@@ -37,7 +40,7 @@ struct StaircaseLevel {
   }
 };
 
-using Level = std::variant<FixedLevel, ScreenedLevel, StaircaseLevel>;
+using Level = std::variant<FixedLevel, ScreenedLevel, ConditionLevel, StaircaseLevel>;
 
 inline constexpr std::string_view practice_block = "practice";
 /// The blocks that analyses use by default.
@@ -55,6 +58,8 @@ struct Block {
   std::vector<Scene> instructions;
   /// Shown before each later block, and when a run resumes.
   std::string reminder;
+  /// Its place, from 0, in a run of blocks whose order the schedule shuffles.
+  int part = 0, parts = 1;
 
   /// Of either kind.
   [[nodiscard]] const StaircaseLevel* staircases() const {
@@ -101,6 +106,8 @@ struct Protocol {
   std::vector<Session> sessions;
 
   [[nodiscard]] const Session& session(int number) const { return sessions.at(number - 1); }
+  /// As written. `Schedule::block` gives the one that an observer does there, which has the same
+  /// name and length.
   [[nodiscard]] const Block& block(const Place& place) const {
     return session(place.session).blocks.at(place.block - 1);
   }

@@ -1,6 +1,7 @@
 #include "paradigms/schedule.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace limen {
 
@@ -52,6 +53,18 @@ std::optional<Place> Schedule::next_place(int session) const {
   return std::nullopt;
 }
 
+const Block& Schedule::block(const Place& place) const {
+  const Block& written = protocol_.block(place);
+  if (written.parts == 1) return written;
+  const Place first{place.session, place.take, place.block - written.part, 0};
+  const auto [order, fresh] = block_orders_.try_emplace(first, written.parts);
+  if (fresh) {
+    std::iota(order->second.begin(), order->second.end(), first.block);
+    Random(seed_, first, Random::Use::order).shuffle(order->second);
+  }
+  return protocol_.block({.session = place.session, .block = order->second[written.part]});
+}
+
 int Schedule::take(int session) const {
   return 1 + static_cast<int>(std::ranges::count(voided_, session));
 }
@@ -82,7 +95,7 @@ bool Schedule::rest_between(const Place& before, const Place& after) const {
 const Schedule::Order& Schedule::order(const Place& place) const {
   const Place start{.session = place.session, .take = place.take, .block = place.block};
   if (order_ && order_->first == start) return order_->second;
-  const Block& block = protocol_.block(place);
+  const Block& block = this->block(place);
   Random random(seed_, start, Random::Use::order);
   Order& order = order_.emplace(start, Order{block.task->conditions(block.trials, random)}).second;
   random.shuffle(order.conditions);
@@ -106,7 +119,7 @@ const Schedule::Order& Schedule::order(const Place& place) const {
 // The copies of a staircase stop together. If one condition dropped out, the others' share of
 // trials would change, and with it what a cue means.
 bool Schedule::stopped(const Place& place) const {
-  const StaircaseLevel* level = protocol_.block(place).staircases();
+  const StaircaseLevel* level = block(place).staircases();
   const auto done = [&](const std::string& name) {
     return staircases_.contains(name) && staircases_.at(name).done();
   };
@@ -131,7 +144,7 @@ Track& Schedule::staircase(const std::string& name) {
 }
 
 Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> observer_level) {
-  const Block& block = protocol_.block(place);
+  const Block& block = this->block(place);
   Random random(seed_, place, Random::Use::stimulus);
   Trial trial{.place = place,
               .block_name = block.name,

@@ -32,6 +32,7 @@ class Schedule {
   /// The earliest session with a trial left.
   [[nodiscard]] std::optional<int> next_session() const;
   [[nodiscard]] std::optional<Place> next_place(int session) const;
+  [[nodiscard]] const Block& block(const Place& place) const;
   [[nodiscard]] int take(int session) const;
   [[nodiscard]] int answered(int session) const;
   [[nodiscard]] int answered(int session, int block) const;
@@ -70,6 +71,8 @@ class Schedule {
   /// By session and block. Only blocks that have begun are here.
   std::map<std::pair<int, int>, std::vector<Slot>> slots_;
   std::map<std::string, Track> unused_, staircases_;
+  /// Of each run of shuffled blocks, by its first place.
+  mutable std::map<Place, std::vector<int>> block_orders_;
   /// The last one asked for.
   mutable std::optional<std::pair<Place, Order>> order_;
 };

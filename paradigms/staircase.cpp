@@ -32,7 +32,7 @@ constexpr std::array scales{
 /// An adaptive staircase does without the levels above the ceiling. A fixed one there is refused.
 void keep_below(double ceiling, const Setting& setting, Staircase& staircase) {
   if (staircase.scale->name.starts_with('-'))
-    setting["levels_are"].refuse("more contrast is easier", "Use a scale without the minus");
+    setting["levels_are"].refuse("more of this is easier", "Use a scale without the minus");
   const auto too_high = [&](double level) { return staircase.value_of(level) > ceiling; };
   if (auto* quest = std::get_if<QuestPlan>(&staircase.plan.method)) {
     std::erase_if(quest->grid.levels, too_high);

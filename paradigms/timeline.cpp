@@ -9,8 +9,32 @@
 
 namespace limen {
 
+FrameCounter::FrameCounter(const Setting& protocol, const Rig& rig, const Names& timed)
+    : nominal_refresh_(nominal(rig.refresh)) {
+  if (const Setting* may_round = protocol.find("may_round")) {
+    for (const Setting& name : may_round->items()) may_round_.emplace(timed[name.one_of(timed)]);
+  }
+}
+
+std::vector<EpochLength> FrameCounter::read(const Setting& durations, const Names& epochs,
+                                            std::string_view stimulus) const {
+  Names timed = epochs;
+  std::erase(timed, "response");
+  durations.allow(timed);
+  std::vector<EpochLength> timeline;
+  for (const std::string_view name : epochs) {
+    const EpochLength epoch = name == "response" ? EpochLength{"response"} : read(durations[name]);
+    if (epoch.frames != Frames{0}) {
+      timeline.push_back(epoch);
+    } else if (name == stimulus) {
+      durations[name].refuse("the stimulus would never be shown", "Give it at least one frame");
+    }
+  }
+  return timeline;
+}
+
 EpochLength FrameCounter::read(const Setting& duration) const {
-  const double rate = nominal_refresh.value;
+  const double rate = nominal_refresh_.value;
   const std::string word = duration.word();
   const bool in_frames = word.ends_with("frame") || word.ends_with("frames");
   const double frames = in_frames ? read_quantity(duration, {{"frames", 1}, {"frame", 1}})
@@ -23,7 +47,7 @@ EpochLength FrameCounter::read(const Setting& duration) const {
   constexpr double last_digit = 0.05e-3;
   const Frames count{static_cast<int>(whole)};
   if (std::abs(frames - whole) <= last_digit * rate) return {duration.key(), count, std::nullopt};
-  if (may_round.contains(duration.key()) && whole > 0) {
+  if (may_round_.contains(duration.key()) && whole > 0) {
     return {duration.key(), count, Seconds{frames / rate}};
   }
   const auto in_ms = [&](double neighbour) { return std::round(10'000 * neighbour / rate) / 10; };

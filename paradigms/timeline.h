@@ -5,7 +5,7 @@
 #include <string>
 
 #include "paradigms/input/setting.h"
-#include "stimuli/units.h"
+#include "paradigms/rig.h"
 
 namespace limen {
 
@@ -18,13 +18,23 @@ struct EpochLength {
 };
 
 /// Turns a protocol's durations into whole frames.
-struct FrameCounter {
-  Hertz nominal_refresh;
-  /// The epochs that may take the nearest whole number of frames.
-  std::set<std::string> may_round;
+class FrameCounter {
+ public:
+  /// `timed` are the epochs that the protocol may list under `may_round`.
+  FrameCounter(const Setting& protocol, const Rig& rig, const Names& timed);
 
+  /// Of these epochs, the one named "response" waits for a key. One that lasts 0 ms is dropped,
+  /// unless it is the `stimulus`.
+  [[nodiscard]] std::vector<EpochLength> read(const Setting& durations, const Names& epochs,
+                                              std::string_view stimulus) const;
+
+ private:
   /// The setting's key names the epoch.
   [[nodiscard]] EpochLength read(const Setting& duration) const;
+
+  Hertz nominal_refresh_;
+  /// The epochs that may take the nearest whole number of frames.
+  std::set<std::string> may_round_;
 };
 
 }  // namespace limen

@@ -20,7 +20,7 @@ std::shared_ptr<const Task> Variation::task(const Staircase& staircase, double l
                               kind_.level_name, contrast),
                   "Lower that, or narrow the staircase");
   }
-  std::shared_ptr<const Task> found = paradigm->read_task(edited["blocks"][block_]);
+  std::shared_ptr<const Task> found = paradigm->read_tasks(edited["blocks"][block_]).at(part_);
   for (const EpochLength& epoch : found->outline().timeline) {
     if (epoch.name != driven.key() || !epoch.rounded_from) continue;
     driven.refuse(driven.text() + " would be rounded, and the staircase misled",

@@ -10,9 +10,11 @@ namespace limen {
 /// check.
 class Variation {
  public:
-  Variation(Setting protocol, std::string block, const ParadigmKind& kind, Rig rig, PageStyle style)
+  Variation(Setting protocol, std::string block, std::size_t part, const ParadigmKind& kind,
+            Rig rig, PageStyle style)
       : protocol_(std::move(protocol)),
         block_(std::move(block)),
+        part_(part),
         kind_(kind),
         rig_(std::move(rig)),
         style_(style) {}
@@ -26,6 +28,8 @@ class Variation {
  private:
   Setting protocol_;
   std::string block_;
+  /// Which of the block's tasks.
+  std::size_t part_;
   const ParadigmKind& kind_;
   Rig rig_;
   PageStyle style_;

@@ -15,6 +15,7 @@ struct Point {
 /// within an item use it, so that stripes stay parallel.
 struct Offset {
   Degrees x, y;
+  bool operator==(const Offset&) const = default;
 };
 
 /// A flat screen, seen square on from opposite its centre.

@@ -35,6 +35,14 @@ double climb(const std::vector<Gabor>& gabors, Offset at) {
 
 }  // namespace
 
+Offset Dots::offset_of(const Dot& dot, Seconds time) const {
+  const double direction =
+      radians_from(time > turn_time ? dot.direction + dot.turn : dot.direction);
+  const Degrees travel{speed.value * (time - turn_time).count()};
+  return {dot.turning_point.x + std::cos(direction) * travel,
+          dot.turning_point.y + std::sin(direction) * travel};
+}
+
 bool on_screen(const Gabor& gabor, const Geometry& geometry) {
   const Offset centre = offset_from(gabor.centre);
   const Offset half = half_size(geometry);

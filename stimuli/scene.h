@@ -63,9 +63,33 @@ struct Text {
   bool operator==(const Text&) const = default;
 };
 
-using Item = std::variant<Gabor, Cross, Text>;
+/// Discs on straight paths, which may all turn at one moment. A disc shows only where it is
+/// brighter than what was there.
+struct Dots {
+  /// In pixels. Some drivers draw no larger point.
+  static constexpr double widest = 60;
 
-/// Everything on screen. Crosses and text cover all Gabors, and whatever comes before them.
+  struct Dot {
+    /// Where it is at `turn_time`, from the centre.
+    Offset turning_point;
+    Angle direction, turn;
+    Luminance luminance;
+    bool operator==(const Dot&) const = default;
+  };
+
+  Point centre;
+  Degrees diameter;
+  DegreesPerSecond speed;
+  Seconds turn_time{};
+  std::vector<Dot> dots;
+
+  [[nodiscard]] Offset offset_of(const Dot& dot, Seconds time) const;
+  bool operator==(const Dots&) const = default;
+};
+
+using Item = std::variant<Gabor, Cross, Text, Dots>;
+
+/// Everything on screen. The Gabors are drawn first, and then the other items in order.
 struct Scene {
   Luminance background;
   std::vector<Item> items;

@@ -22,6 +22,7 @@ using Degrees = Quantity<struct VisualAngleUnit>;
 using Angle = Quantity<struct AngleUnit>;
 using Centimetres = Quantity<struct CentimetreUnit>;
 using CyclesPerDegree = Quantity<struct SpatialFrequencyUnit>;
+using DegreesPerSecond = Quantity<struct SpeedUnit>;
 using Hertz = Quantity<struct HertzUnit>;
 using Frames = Quantity<struct FrameUnit, int>;
 /// In cd/m².

@@ -19,6 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// Arrays are padded to a multiple of 16, which these lanes divide.
 using Tag = hn::CappedTag<float, 16>;
 using Floats = hn::Vec<Tag>;
+using Integers = hn::RebindToSigned<Tag>;
 inline constexpr std::size_t lanes = hn::MaxLanes(Tag());
 
 HWY_INLINE Floats all(double value) { return hn::Set(Tag(), static_cast<float>(value)); }
@@ -42,9 +43,8 @@ HWY_INLINE Floats normal_density(Floats z) {
   const Floats fraction = polynomial(exponent - ConvertTo(Tag(), whole),
                                      std::array{0.000529655217, 0.00385998467, 0.0221441421,
                                                 0.0958343918, 0.276525632, 0.398942309});
-  const hn::RebindToSigned<Tag> integers;
   return IfThenElseZero(exponent > all(-72),
-                        BitCast(Tag(), BitCast(integers, fraction) + hn::ShiftLeft<23>(whole)));
+                        BitCast(Tag(), BitCast(Integers(), fraction) + hn::ShiftLeft<23>(whole)));
 }
 
 /// Φ(−|z|), given φ(z). Its relative error stays under 1e-6 far into the tail.

@@ -27,6 +27,19 @@ std::optional<TTest> t_test(std::span<const double> values) {
   return test;
 }
 
+Interval t_interval(const Mean& mean) {
+  const double reach =
+      quantile(boost::math::students_t(mean.count() - 1), 0.975) * mean.standard_error().value();
+  return {mean.value().value() - reach, mean.value().value() + reach};
+}
+
+Interval wilson_interval(int yes, int trials) {
+  constexpr double z = 1.959964;
+  const double centre = yes + z * z / 2;
+  const double reach = z * std::sqrt(1.0 * yes * (trials - yes) / trials + z * z / 4);
+  return {(centre - reach) / (trials + z * z), (centre + reach) / (trials + z * z)};
+}
+
 std::optional<Anova> repeated_measures_anova(const std::vector<std::vector<double>>& observers) {
   if (observers.size() < 2 || observers.front().size() < 2) return std::nullopt;
   Eigen::MatrixXd cells = Eigen::MatrixXd::NullaryExpr(

@@ -6,6 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "analysis/inference/density.h"
+#include "analysis/statistics/mean.h"
+
 namespace limen {
 
 struct TTest {
@@ -17,6 +20,11 @@ struct TTest {
 
 /// Of the mean against 0; of differences, the paired test. It needs two values that differ.
 std::optional<TTest> t_test(std::span<const double> values);
+
+/// The 95% interval of a mean of two or more values.
+Interval t_interval(const Mean& mean);
+/// Wilson's 95% interval of a share.
+Interval wilson_interval(int yes, int trials);
 
 struct Anova {
   double f = 0;

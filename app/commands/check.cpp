@@ -108,6 +108,8 @@ Json as_json(const Protocol& protocol, const Rig& rig) {
                  {protocol.kind->level_name, describe(block)}};
       for (const auto& [condition, count] : condition_counts(block))
         entry["conditions"][condition] = count;
+      for (const auto& [name, share] : block.task->outline().shares) entry["shares"][name] = share;
+      if (block.parts > 1) entry["shuffled"] = true;
       blocks.push_back(entry);
     }
     json["sessions"].push_back({{"trials", session.trials()},
@@ -127,9 +129,12 @@ void print_display(const Protocol& protocol, const Rig& rig) {
       {"luminance", fmt::format("{:g} to {:g} cd/m2, gamma {}", rig.gamma.black().value,
                                 rig.gamma.white().value, rig.gamma_source())},
       {"background", fmt::format("{:.2f} cd/m2 (gray {})", protocol.style.background.value,
-                                 rig.gamma.nearest_code(protocol.style.background))},
-      {"ceiling", fmt::format("{} {:.3f}", protocol.kind->level_name,
-                              std::floor(1000 * protocol.paradigm->ceiling()) / 1000)}};
+                                 rig.gamma.nearest_code(protocol.style.background))}};
+  if (!protocol.kind->level_is_condition) {
+    rows.push_back(
+        {"ceiling", fmt::format("{} {:.3f}", protocol.kind->level_name,
+                                std::floor(1000 * protocol.paradigm->ceiling()) / 1000)});
+  }
   for (const auto& [name, staircase] : protocol.staircases) {
     const std::vector<double> levels = staircase.levels();
     const std::size_t dropped = dropped_levels(staircase);
@@ -162,18 +167,37 @@ void print_timeline(const Task::Outline& task, const Rig& rig) {
   fmt::print("\nEach {} trial\n{}", task.name, table("lrrl", rows));
 }
 
+std::string conditions_text(const Block& block) {
+  constexpr std::size_t most_listed = 6;
+  const auto counts = condition_counts(block);
+  std::vector<std::string> parts;
+  for (const auto& [condition, count] : counts)
+    parts.push_back(counts.size() > 1 ? fmt::format("{} {}", count, condition) : condition);
+  if (parts.size() > most_listed) parts = {counted(parts.size(), "condition")};
+  for (const auto& [name, share] : block.task->outline().shares) {
+    if (share == 0) continue;
+    parts.push_back(
+        fmt::format("{}{:.1f}% ", block.staircases() != nullptr ? "up to " : "", 100 * share) +
+        name);
+    std::ranges::replace(parts.back(), '_', ' ');
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
 std::string session_text(const Session& session, const Protocol& protocol, const Rig& rig) {
   std::vector<std::vector<std::string>> rows{
       {"block", "task", "trials", std::string(protocol.kind->level_name)}};
+  std::string shuffles;
   for (const Block& block : session.blocks) {
-    std::vector<std::string> counts;
-    for (const auto& [condition, count] : condition_counts(block))
-      counts.push_back(fmt::format("{} {}", count, condition));
+    if (block.parts > 1 && block.part == 0)
+      shuffles +=
+          fmt::format("  The {} {} blocks come in a shuffled order.\n", block.parts, block.name);
     rows.push_back({block.name, block.task->outline().name, std::to_string(block.trials),
-                    describe(block), fmt::to_string(fmt::join(counts, ", "))});
+                    describe(block), conditions_text(block)});
   }
-  return fmt::format("{}, about {:.0f} min\n{}", counted(session.trials(), "trial"),
-                     std::max(1.0, minutes(session, protocol, rig)), table("llrll", rows));
+  return fmt::format("{}, about {:.0f} min\n{}{}", counted(session.trials(), "trial"),
+                     std::max(1.0, minutes(session, protocol, rig)), table("llrll", rows),
+                     shuffles);
 }
 
 void print_sessions(const Protocol& protocol, const Rig& rig) {

@@ -7,6 +7,10 @@
 namespace limen {
 namespace {
 
+constexpr const char* model_names =
+    "fixed, linear, quadratic, bayes and free for Gabors; constrained, unconstrained, "
+    "capacity-bayes, slots, limited-capacity and averaging for dots";
+
 /// CLI11 would read 010 as octal.
 CLI::Validator whole_number(bool may_be_zero) {
   const auto check = [=](std::string& text) -> std::string {
@@ -32,8 +36,21 @@ std::pair<CLI::App&, Options&> add_verb(CLI::App& app, const char* name, const c
   return {verb, *options};
 }
 
+void add_threads(CLI::App& verb, std::optional<std::size_t>& threads) {
+  verb.add_option("--threads", threads, "Use at most N (default: all cores)")
+      ->transform(whole_number(false))
+      ->type_name("N");
+}
+
+void add_seed(CLI::App& verb, std::uint64_t& seed) {
+  verb.add_option("--seed", seed, "The default is 1")
+      ->transform(whole_number(true))
+      ->type_name("N");
+}
+
 void add_protocol_options(CLI::App& verb, ProtocolOptions& options) {
-  verb.add_option("PROTOCOL", options.protocol, "A YAML file, or gabor-attention or demo")
+  verb.add_option("PROTOCOL", options.protocol,
+                  "A YAML file, or a shipped one such as demo or dots-set-size")
       ->required();
   verb.add_option("--rig", options.rig, "The display's rig file (default: the saved one)")
       ->type_name("FILE");
@@ -53,7 +70,7 @@ void add_observer_options(CLI::App& verb, ObserverOptions& options) {
 }
 
 void add_model_options(CLI::App& verb, ModelOptions& options) {
-  verb.add_option("--model", options.model, "fixed, linear, quadratic, bayes or free")
+  verb.add_option("--model", options.model, std::string("One of ") + model_names)
       ->required()
       ->type_name("NAME");
   verb.add_option("--params", options.parameters, "A YAML or JSON mapping, inline or in a file")
@@ -71,7 +88,7 @@ CLI::Option* add_list(CLI::App& verb, const char* option, std::vector<Element>& 
 }
 
 void add_data_options(CLI::App& verb, DataOptions& options) {
-  verb.add_option("DATA", options.data, "Observer files, folders of them, or one CSV file")
+  verb.add_option("DATA", options.data, "Observer files, folders of them, or a CSV file")
       ->required();
   verb.add_option("--block", options.block, "Which blocks to use (default: test)")
       ->type_name("NAME");
@@ -79,24 +96,27 @@ void add_data_options(CLI::App& verb, DataOptions& options) {
       ->type_name("X");
   add_list(verb, "--where", options.where, "COLUMN=VALUE", "Use only these rows");
   add_list(verb, "--columns", options.columns, "ROLE=NAME",
-           "A CSV's names for observer, condition, orientation, category, choice, confidence, rt");
+           "A CSV's own names for its columns, such as observer=subject");
+  add_list(verb, "--protocol", options.protocols, "A,B",
+           "The design of a CSV of dot trials, or of each");
 }
 
 void add_fitting_options(CLI::App& verb, FittingOptions& options) {
   add_list(verb, "--model", options.models, "A,B",
-           "Of fixed, linear, quadratic, bayes and free (default: all that apply)");
+           (std::string("By default all that apply, of ") + model_names).c_str());
   verb.add_option("--responses", options.responses,
                   "confidence (the default, where there is any) or choice")
       ->type_name("KIND");
   verb.add_option("--priors", options.priors,
                   "Ranges in place of the paper's, such as '{psi: [0, 20]}'")
       ->type_name("PARAMS");
-  verb.add_option("--seed", options.seed, "The default is 1")
-      ->transform(whole_number(true))
-      ->type_name("N");
-  verb.add_option("--threads", options.threads, "Use at most N (default: all cores)")
-      ->transform(whole_number(false))
-      ->type_name("N");
+  verb.add_option("--exponent", options.exponent,
+                  "For constrained: a number (default: 0.5), or free")
+      ->type_name("X");
+  verb.add_option("--rule", options.rule, "For the Bayesian tracking models: bayes, or signed-max")
+      ->type_name("NAME");
+  add_seed(verb, options.seed);
+  add_threads(verb, options.threads);
   verb.add_option("--max-gradients", options.most_gradients,
                   "Give up on a fit after about N (default: 5000000)")
       ->transform(whole_number(false))
@@ -185,7 +205,16 @@ void add_predict(CLI::App& app) {
       add_verb(app, "predict", "Print a model's expected performance by condition", predict);
   add_protocol_options(verb, options);
   add_model_options(verb, options);
-  verb.add_option("--contrast", options.contrast, "The default is the protocol's")->type_name("X");
+  verb.add_option("--contrast", options.contrast, "For Gabors (default: the protocol's)")
+      ->type_name("X");
+  add_list(verb, "--deviation", options.deviations, "A,B",
+           "For dots, in degrees (default: the protocol's)");
+  verb.add_option("--precision", options.precision,
+                  "For dots: the greatest standard error (default: 0.001)")
+      ->check(CLI::Range(0.0001, 0.1).description(""))
+      ->type_name("X");
+  add_seed(verb, options.seed);
+  add_threads(verb, options.threads);
 }
 
 void add_recover(CLI::App& app) {
@@ -251,9 +280,7 @@ void add_psychometric(CLI::App& app) {
   add_list(verb, "--columns", options.columns, "ROLE=NAME",
            "A CSV's names for level, and for response or yes and trials");
   verb.add_option("--plot", options.plot, "Draw the fits in this SVG file")->type_name("FILE");
-  verb.add_option("--threads", options.threads, "Use at most N (default: all cores)")
-      ->transform(whole_number(false))
-      ->type_name("N");
+  add_threads(verb, options.threads);
   verb.add_flag("--drop-missing", options.drop_missing, "Leave out rows with no level or response");
   verb.add_flag("--force", options.force, "Overwrite the plot");
 }

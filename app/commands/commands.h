@@ -46,6 +46,10 @@ void simulate(const SimulateOptions& options);
 
 struct PredictOptions : ProtocolOptions, ModelOptions {
   std::optional<std::string> contrast;
+  std::vector<std::string> deviations;
+  std::optional<double> precision;
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> threads;
 };
 void predict(const PredictOptions& options);
 
@@ -67,14 +71,14 @@ void replay(const ReplayOptions& options);
 struct DataOptions {
   std::vector<std::filesystem::path> data;
   std::optional<std::string> block, contrast;
-  std::vector<std::string> columns, where;
+  std::vector<std::string> columns, where, protocols;
   bool json = false;
 };
 void summary(const DataOptions& options);
 
 struct FittingOptions {
   std::vector<std::string> models;
-  std::optional<std::string> responses, priors;
+  std::optional<std::string> responses, priors, exponent, rule;
   std::uint64_t seed = 1;
   std::optional<std::size_t> threads, most_gradients;
 };

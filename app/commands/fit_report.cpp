@@ -15,23 +15,15 @@ namespace {
 using Cells = std::vector<std::vector<std::string>>;
 
 std::vector<std::string> names_in(const Job& job) {
-  return job.problem.model->parameter_names(job.problem.design);
-}
-
-/// A parameter of a condition that the observer never had is only its prior.
-bool is_informed(const Job& job, const std::string& name) {
-  const bool by_condition =
-      name.starts_with("sigma[") ||
-      (name.starts_with("k[") && job.problem.model->kind == CategoryModel::Kind::by_condition);
-  return !by_condition ||
-         std::ranges::count(job.problem.trials, std::stoi(name.substr(name.find('[') + 1)) - 1,
-                            &CategoryTrial::condition) > 0;
+  std::vector<std::string> names(job.parameters.size());
+  std::ranges::transform(job.parameters, names.begin(), &Job::Parameter::name);
+  return names;
 }
 
 Json as_json(const Job& job, const FitSummary& fit) {
   const Loo loo(fit.scores);
   Json json{{"observer", job.observer},
-            {"model", job.problem.model->name},
+            {"model", job.model},
             {"trials", fit.scores.size()},
             {"elpd_loo", loo.elpd},
             {"elpd_loo_se", loo.standard_error},
@@ -62,39 +54,37 @@ Json as_json(const Job& job, const FitSummary& fit) {
 
 }  // namespace
 
-FitReport::FitReport(const CategoryData& data, const std::vector<Job>& jobs,
-                     const std::vector<FitSummary>& fits)
-    : data_(data),
-      jobs_(jobs),
+FitReport::FitReport(const FitBatch& batch, const std::vector<FitSummary>& fits)
+    : batch_(batch),
+      jobs_(batch.jobs),
       fits_(fits),
-      observers_(data.observers.size()),
-      models_(jobs.size() / observers_) {}
+      observers_(jobs_.size() / batch.models),
+      models_(batch.models) {}
 
 Estimate FitReport::comparison(std::size_t model, std::size_t against) const {
   if (observers_ == 1) return gain(fit(0, model).scores, fit(0, against).scores);
   std::vector<double> gains(observers_);
   for (std::size_t observer = 0; observer < observers_; ++observer)
     gains[observer] = gain(fit(observer, model).scores, fit(observer, against).scores).median;
-  return bootstrap_mean(gains, jobs_.front().problem.settings.seed);
+  return bootstrap_mean(gains, jobs_.front().settings.seed);
 }
 
-std::optional<TTest> FitReport::boundary_shift() const {
+std::optional<TTest> FitReport::shift() const {
   std::vector<double> shifts;
-  for (std::size_t index = 0; index < jobs_.size(); ++index) {
-    if (jobs_[index].problem.model->kind != CategoryModel::Kind::by_condition) continue;
-    if (!is_informed(jobs_[index], "k[1]") ||
-        !is_informed(jobs_[index], fmt::format("k[{}]", data_.conditions.size())))
-      continue;
-    const std::vector<std::string> names = names_in(jobs_[index]);
-    const auto first =
-        fits_[index].parameters.begin() + (std::ranges::find(names, "k[1]") - names.begin());
-    shifts.push_back(first[std::ssize(data_.conditions) - 1].mean - first->mean);
+  for (std::size_t index = 0; batch_.shift && index < jobs_.size(); ++index) {
+    if (jobs_[index].model != batch_.shift->model) continue;
+    const std::vector<Job::Parameter>& parameters = jobs_[index].parameters;
+    const auto from = std::ranges::find(parameters, batch_.shift->from, &Job::Parameter::name);
+    const auto to = std::ranges::find(parameters, batch_.shift->to, &Job::Parameter::name);
+    if (!from->informed || !to->informed) continue;
+    shifts.push_back(fits_[index].parameters[to - parameters.begin()].mean -
+                     fits_[index].parameters[from - parameters.begin()].mean);
   }
   return t_test(shifts);
 }
 
 std::vector<std::string> FitReport::warnings() const {
-  std::vector<std::string> all = data_.warnings;
+  std::vector<std::string> all = batch_.warnings;
   std::ranges::move(warnings_of(jobs_, fits_), std::back_inserter(all));
   if (models_ > 1 && observers_ > 1 && observers_ < 6) {
     all.push_back(fmt::format("With only {} observers, the bootstrap's intervals are too narrow.",
@@ -104,12 +94,13 @@ std::vector<std::string> FitReport::warnings() const {
 }
 
 Json FitReport::json() const {
-  Json json{{"responses", data_.with_confidence ? "confidence" : "choice"},
-            {"conditions", Json::array()},
-            {"fits", Json::array()},
-            {"comparisons", Json::array()}};
-  for (const Value& condition : data_.conditions)
-    json["conditions"].push_back(json_from(condition));
+  Json json;
+  for (const auto& [field, value] : batch_.facts) json[field] = json_from(value);
+  for (const auto& [field, values] : batch_.lists) {
+    for (const Value& value : values) json[field].push_back(json_from(value));
+  }
+  json["fits"] = Json::array();
+  json["comparisons"] = Json::array();
   for (std::size_t index = 0; index < jobs_.size(); ++index)
     json["fits"].push_back(as_json(jobs_[index], fits_[index]));
   for (std::size_t against = 0; against < models_; ++against) {
@@ -123,9 +114,9 @@ Json FitReport::json() const {
                                      {"high", high}});
     }
   }
-  if (const std::optional<TTest> shift = boundary_shift())
-    json["boundary_shift"] = json_from(*shift);
-  json["notes"] = data_.notes;
+  if (const std::optional<TTest> test = shift())
+    json[std::string(batch_.shift->field)] = json_from(*test);
+  json["notes"] = batch_.notes;
   json["warnings"] = warnings();
   return json;
 }
@@ -152,7 +143,7 @@ std::string FitReport::group_table() const {
       if (fresh)
         order.insert(index == 0 ? order.begin() : std::ranges::find(order, names[index - 1]) + 1,
                      names[index]);
-      if (is_informed(jobs_[job], names[index]))
+      if (jobs_[job].parameters[index].informed)
         entry->second[job % models_].add(fits_[job].parameters[index].mean);
     }
   }
@@ -177,8 +168,8 @@ std::string FitReport::loo_table() const {
   for (std::size_t model = 0; model < models_; ++model) rows.front().push_back(name(model));
   if (models_ > 1) rows.front().emplace_back("best");
   for (std::size_t observer = 0; observer < observers_; ++observer) {
-    std::vector<std::string> row{data_.observers[observer].id,
-                                 std::to_string(data_.observers[observer].trials.size())};
+    std::vector<std::string> row{jobs_[observer * models_].observer,
+                                 std::to_string(fit(observer, 0).scores.size())};
     std::vector<double> elpds;
     for (std::size_t model = 0; model < models_; ++model) {
       elpds.push_back(Loo(fit(observer, model).scores).elpd);
@@ -207,31 +198,25 @@ std::string FitReport::comparison_table() const {
 }
 
 std::string FitReport::text() const {
-  std::vector<std::string> conditions(data_.conditions.size());
-  std::ranges::transform(data_.conditions, conditions.begin(), text_of);
   std::string text = fmt::format(
-      "{}, {}",
-      observers_ == 1 ? "Observer " + data_.observers.front().id : counted(observers_, "observer"),
-      data_.with_confidence ? "choice and confidence" : "choice only");
-  text +=
-      conditions.size() > 1 ? fmt::format("; conditions {}\n", fmt::join(conditions, ", ")) : "\n";
+      "{}, {}\n",
+      observers_ == 1 ? "Observer " + jobs_.front().observer : counted(observers_, "observer"),
+      batch_.description);
   for (std::size_t model = 0; model < models_ && observers_ == 1; ++model)
     text += posterior_table(model);
   if (observers_ > 1) text += group_table();
   text += loo_table();
   if (models_ > 1) text += comparison_table();
-  if (const std::optional<TTest> shift = boundary_shift()) {
-    text += fmt::format(
-        "\nBoundary of free, condition {} - {}: {:.1f} deg, SD {:.1f}, t({}) = {:.2f}, {}\n",
-        conditions.back(), conditions.front(), shift->mean, shift->sd, shift->df, shift->t,
-        p_text(shift->p));
+  if (const std::optional<TTest> test = shift()) {
+    text += fmt::format("\n{}: {:.1f} deg, SD {:.1f}, t({}) = {:.2f}, {}\n", batch_.shift->caption,
+                        test->mean, test->sd, test->df, test->t, p_text(test->p));
   }
   const auto passed =
       std::ranges::count_if(fits_, [](const FitSummary& each) { return each.diagnostics.pass(); });
   text += fmt::format(
       "\n{} of {} converged (R-hat 1.01 or less, bulk and tail ESS 400 or more){}.\n", passed,
       counted(fits_.size(), "fit"), passed < std::ssize(fits_) ? "; the others are marked ?" : "");
-  for (const std::string& note : data_.notes) text += note + '\n';
+  for (const std::string& note : batch_.notes) text += note + '\n';
   return text;
 }
 

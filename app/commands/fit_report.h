@@ -2,7 +2,6 @@
 
 #include "analysis/statistics/group.h"
 #include "app/commands/fitting.h"
-#include "app/data/category_data.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -10,8 +9,7 @@ namespace limen {
 /// What `fit` prints. The jobs and fits run through the models for each observer in turn.
 class FitReport {
  public:
-  FitReport(const CategoryData& data, const std::vector<Job>& jobs,
-            const std::vector<FitSummary>& fits);
+  FitReport(const FitBatch& batch, const std::vector<FitSummary>& fits);
 
   [[nodiscard]] Json json() const;
   [[nodiscard]] std::string text() const;
@@ -22,18 +20,17 @@ class FitReport {
     return fits_[observer * models_ + model];
   }
   [[nodiscard]] std::string name(std::size_t model) const {
-    return std::string(jobs_[model].problem.model->name);
+    return std::string(jobs_[model].model);
   }
   [[nodiscard]] Estimate comparison(std::size_t model, std::size_t against) const;
-  /// Of `free`'s boundary in the last condition less that in the first, across observers.
-  [[nodiscard]] std::optional<TTest> boundary_shift() const;
+  [[nodiscard]] std::optional<TTest> shift() const;
 
   [[nodiscard]] std::string posterior_table(std::size_t model) const;
   [[nodiscard]] std::string group_table() const;
   [[nodiscard]] std::string loo_table() const;
   [[nodiscard]] std::string comparison_table() const;
 
-  const CategoryData& data_;
+  const FitBatch& batch_;
   const std::vector<Job>& jobs_;
   const std::vector<FitSummary>& fits_;
   std::size_t observers_, models_;

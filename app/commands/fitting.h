@@ -1,27 +1,55 @@
 #pragma once
 
-// What fit and recover have in common.
+// What fit and recover need of each family of models.
+
+#include <map>
 
 #include "app/commands/commands.h"
-#include "app/fitting/batch.h"
-#include "paradigms/input/setting.h"
+#include "app/fitting/job.h"
+#include "paradigms/protocol.h"
 
 namespace limen {
 
-using Models = std::vector<const CategoryModel*>;
+struct FitBatch {
+  /// A difference between two of one model's parameters, to be tested across observers.
+  struct Shift {
+    std::string_view model, field;
+    std::string from, to, caption;
+  };
+  struct Evaluation {
+    std::string observer;
+    std::string_view model;
+    std::size_t trials = 0;
+    double log_likelihood = 0;
+  };
 
-/// What --responses says, or what the models leave no choice in.
-std::optional<bool> wants_confidence(const FittingOptions& options);
-Models choose_models(const FittingOptions& options, bool with_confidence);
+  /// They run through the models for each observer in turn.
+  std::vector<Job> jobs;
+  std::size_t models = 0;
+  /// With --at, in place of the jobs.
+  std::vector<Evaluation> evaluations;
+  std::optional<Shift> shift;
+  /// Of the data: in words, and as JSON fields.
+  std::string description;
+  Values facts;
+  std::map<std::string, std::vector<Value>> lists;
+  std::vector<std::string> notes, warnings;
+};
 
-/// Those that any of the models has.
-Names parameter_keys(const Models& models, const CategoryDesign& design);
+/// Observers made up from each model in turn.
+struct RecoveryBatch {
+  std::vector<Job> jobs;
+  std::size_t models = 0;
+  /// For each observer, in the order of their own model's parameters.
+  std::vector<std::vector<double>> truths;
+};
 
-/// Adds a job for each model.
-void add_jobs(std::vector<Job>& jobs, const FittingOptions& options, const Models& models,
-              const std::string& observer, const CategoryDesign& design,
-              const std::vector<CategoryTrial>& trials);
+FitBatch category_fits(const FitOptions& options);
+RecoveryBatch category_recovery(const RecoverOptions& options, const Protocol& protocol);
+FitBatch tracking_fits(const FitOptions& options);
+RecoveryBatch tracking_recovery(const RecoverOptions& options, const Protocol& protocol);
 
+SamplerSettings sampler_settings(const FittingOptions& options);
 /// Names each fit that did not converge, or is otherwise in doubt.
 std::vector<std::string> warnings_of(const std::vector<Job>& jobs,
                                      const std::vector<FitSummary>& fits);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/data/selection.h"
+
 namespace limen {
 
 std::string table(std::string_view alignment, const std::vector<std::vector<std::string>>& rows) {
@@ -36,6 +38,20 @@ void print_json(const Json& json) {
 
 Json json_from(const TTest& test) {
   return {{"mean", test.mean}, {"sd", test.sd}, {"t", test.t}, {"df", test.df}, {"p", test.p}};
+}
+
+Json json_from(const Timing& timing) {
+  return {{"on_time", timing.on_time}, {"late", timing.late}, {"unverified", timing.unverified}};
+}
+
+void print_timing(const Timing& timing) {
+  if (timing.unverified > 0)
+    fmt::print("Timing was not verified in {}.\n", counted(timing.unverified, "trial"));
+  if (const int verified = timing.on_time + timing.late; verified > 0) {
+    fmt::print("Timing: {} of {} had a frame out of time{}.\n", timing.late,
+               counted(verified, "trial"),
+               timing.late > 0 ? " (included here; timing_ok is 0 in the export)" : "");
+  }
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {

@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/commands/dot_reports.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
+#include "paradigms/dots/paradigm.h"
+#include "paradigms/gabor/observer.h"
 
 namespace limen {
 namespace {
@@ -24,39 +27,27 @@ double level_for(const Block& block, const Protocol& protocol, const PredictOpti
                    "Give one with --contrast");
 }
 
-std::string cell_text(const Value& value) {
-  const auto* number = std::get_if<double>(&value);
-  return number != nullptr ? fixed(*number, 3) : value == Value{} ? "-" : text_of(value);
-}
-
-}  // namespace
-
-void predict(const PredictOptions& options) {
-  const Protocol protocol =
-      parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
+void predict_gabors(const PredictOptions& options, const Protocol& protocol) {
+  refuse_options("Gabor", {{"--deviation", !options.deviations.empty()},
+                           {"--precision", options.precision.has_value()}});
   const std::unique_ptr<ModelObserver> observer = model_observer_from(options, protocol);
   const Block& block = protocol.main_block();
   const double level = level_for(block, protocol, options);
 
   Json conditions = Json::array();
-  std::vector<std::vector<std::string>> rows(1);
-  for (const Prediction& prediction : observer->predict(*block.task, level)) {
-    Json entry;
-    std::vector<std::string> header;
-    std::vector<std::string>& row = rows.emplace_back();
-    for (const auto& [name, value] : prediction.columns) {
-      entry[name] = json_from(value);
-      header.push_back(name);
-      row.push_back(cell_text(value));
-    }
-    for (std::size_t answer = 0; answer < prediction.answer_chances.size(); ++answer) {
-      header.push_back(fmt::format("p({})", answer + 1));
-      row.push_back(fixed(prediction.answer_chances[answer], 3));
-    }
-    entry["responses"] = prediction.answer_chances;
-    conditions.push_back(entry);
-    rows.front() = header;
+  std::vector<std::vector<std::string>> rows{{"cue", "accuracy", "confidence"}};
+  for (const auto& [cue, accuracy, confidence, chances] :
+       dynamic_cast<const gabor::Observer&>(*observer).predict(*block.task, level)) {
+    conditions.push_back({{"cue", json_from(cue)},
+                          {"accuracy", accuracy},
+                          {"confidence", confidence ? Json(*confidence) : Json()},
+                          {"responses", chances}});
+    rows.push_back({cue == Value{} ? "-" : text_of(cue), fixed(accuracy, 3),
+                    confidence ? fixed(*confidence, 3) : "-"});
+    for (const double chance : chances) rows.back().push_back(fixed(chance, 3));
   }
+  for (std::size_t answer = 1; rows.front().size() < rows.back().size(); ++answer)
+    rows.front().push_back(fmt::format("p({})", answer));
   if (options.json) {
     return print_json({{"model", observer->description()},
                        {"block", block.name},
@@ -66,6 +57,15 @@ void predict(const PredictOptions& options) {
   fmt::print("{}\n\nExpected in {} blocks at {} {:g}, with the chance of each response\n\n{}",
              observer->description(), block.name, protocol.kind->level_name, level,
              table("l" + std::string(rows.front().size() - 1, 'r'), rows));
+}
+
+}  // namespace
+
+void predict(const PredictOptions& options) {
+  const Protocol protocol =
+      parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
+  protocol.kind->name == dots::paradigm_name ? predict_dots(options, protocol)
+                                             : predict_gabors(options, protocol);
 }
 
 }  // namespace limen

@@ -1,6 +1,4 @@
 #include <fmt/core.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -8,6 +6,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/commands/psychometric_report.h"
+#include "app/fitting/threads.h"
 #include "app/report/curves.h"
 #include "app/store/write_file.h"
 #include "paradigms/input/quantities.h"
@@ -114,16 +113,16 @@ void psychometric(const PsychometricOptions& options) {
     require_free(*options.plot, options.force);
   }
 
-  const std::size_t cores = tbb::info::default_concurrency();
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                  std::min(cores, options.threads.value_or(cores)));
-  PsychometricReport report{data, request.model, fit_curves(request, data.groups)};
-  std::vector<Counts> fitted;
-  for (std::size_t group = 0; group < data.groups.size(); ++group) {
-    if (report.results[group].fit) fitted.push_back(data.groups[group]);
-  }
-  if (data.one_scale && fitted.size() > 1 && fitted.size() <= most_joint_groups)
-    report.differences = test_differences(request.model, fitted);
+  PsychometricReport report{data, request.model};
+  with_threads(options.threads, [&] {
+    report.results = fit_curves(request, data.groups);
+    std::vector<Counts> fitted;
+    for (std::size_t group = 0; group < data.groups.size(); ++group) {
+      if (report.results[group].fit) fitted.push_back(data.groups[group]);
+    }
+    if (data.one_scale && fitted.size() > 1 && fitted.size() <= most_joint_groups)
+      report.differences = test_differences(request.model, fitted);
+  });
   if (options.plot) write_file(*options.plot, curves_svg(data, report.results));
   options.json ? print_json(report.json()) : fmt::print("{}", report.text());
   print_warnings(report.warnings());

@@ -5,9 +5,10 @@
 #include "app/commands/fitting.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
+#include "app/fitting/batch.h"
 #include "app/fitting/recovery.h"
 #include "app/store/database.h"
-#include "paradigms/gabor/paradigm.h"
+#include "paradigms/dots/paradigm.h"
 
 namespace limen {
 namespace {
@@ -83,54 +84,29 @@ void print_models(const std::vector<Recovery>& recoveries) {
 void recover(const RecoverOptions& options) {
   const Protocol protocol =
       parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
-  const gabor::Design& design = gabor::design_of(protocol);
-  design.require_nested_categories({protocol.source.name});
-  const auto answers = static_cast<int>(gabor::test_task(protocol).outline().answers);
-  const bool with_confidence = wants_confidence(options).value_or(answers > 2);
-  if (with_confidence && answers == 2)
-    throw InputError({"--responses"}, "the protocol asks for no confidence",
-                     "Leave the option out");
-  const int responses = with_confidence ? answers : 2;
-  const Models models = choose_models(options, with_confidence);
-  const Setting typical =
-      Setting::parse(inline_or_file("--params", options.parameters.value_or("{}")));
-  Names names;
-  for (const CategoryModel* model : models) names.push_back(model->name);
-  typical.allow(names);
-
-  std::vector<gabor::Synthetic> observers;
-  std::vector<Job> jobs;
-  for (const CategoryModel* model : models) {
-    const CategoryParameters centre =
-        gabor::typical_parameters(*model, design.for_models(responses), typical.find(model->name));
-
-    for (int number = 1; number <= options.observers; ++number) {
-      const std::string id = fmt::format("{}-{}", model->name, number);
-      observers.push_back(
-          gabor::synthesise(protocol, *model, centre, responses, {options.seed, id}));
-      add_jobs(jobs, options, models, id, design.for_models(responses), observers.back().trials);
-    }
-  }
+  const auto [jobs, models, truths] = protocol.kind->name == dots::paradigm_name
+                                          ? tracking_recovery(options, protocol)
+                                          : category_recovery(options, protocol);
   const std::vector<FitSummary> fits = fit_all(jobs, {options.threads});
   std::vector<Recovery> recoveries;
-  for (std::size_t truth = 0, count = options.observers, each = count * models.size();
-       truth < models.size(); ++truth) {
-    recoveries.push_back(assess_recovery(std::span(observers).subspan(truth * count, count),
+  for (std::size_t truth = 0, count = options.observers, each = count * models; truth < models;
+       ++truth) {
+    recoveries.push_back(assess_recovery(std::span(truths).subspan(truth * count, count),
                                          std::span(jobs).subspan(truth * each, each),
                                          std::span(fits).subspan(truth * each, each), truth));
   }
 
   const std::vector<std::string> warnings = warnings_of(jobs, fits);
   if (options.json) {
-    Json json{{"observers", options.observers}, {"trials", observers.front().trials.size()}};
+    Json json{{"observers", options.observers}, {"trials", fits.front().scores.size()}};
     json.update(as_json(recoveries));
     json["warnings"] = warnings;
     print_json(json);
   } else {
     fmt::print("{} observers simulated from each model, with {} each\n", options.observers,
-               counted(observers.front().trials.size(), "trial"));
+               counted(fits.front().scores.size(), "trial"));
     for (const Recovery& recovery : recoveries) print_parameters(recovery);
-    if (models.size() > 1) print_models(recoveries);
+    if (models > 1) print_models(recoveries);
   }
   print_warnings(warnings);
 }

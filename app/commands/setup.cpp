@@ -32,11 +32,30 @@ Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Pr
       .data = options.data ? std::filesystem::path(*options.data) : default_data_folder(),
       .seed = options.seed,
       .start_over = options.force};
+  if (protocol.kind->level_is_condition)
+    refuse_options("dot", {{"--contrast", options.contrast.has_value()}});
   if (options.contrast) {
     enrolment.level = read_fixed_level(Setting::of_option("--contrast", *options.contrast),
                                        protocol.paradigm->ceiling());
   }
   return enrolment;
+}
+
+void refuse_options(std::string_view kind,
+                    std::initializer_list<std::pair<const char*, bool>> given) {
+  for (const auto& [option, is_given] : given) {
+    if (is_given)
+      throw InputError({option}, fmt::format("it is not for {} experiments", kind), "Leave it out");
+  }
+}
+
+bool is_of_dots(const DataOptions& options) {
+  return !options.protocols.empty() || holds_dot_trials(options.data.front(), options.columns);
+}
+
+DotReading dot_reading_from(const DataOptions& options) {
+  refuse_options("dot", {{"--contrast", options.contrast.has_value()}});
+  return {options.columns, options.where, options.protocols, options.block};
 }
 
 Selection selection_from(const DataOptions& options) {
@@ -46,12 +65,16 @@ Selection selection_from(const DataOptions& options) {
   return selection;
 }
 
+std::optional<Setting> parameters_from(const ModelOptions& options) {
+  if (!options.parameters) return std::nullopt;
+  return Setting::parse(inline_or_file("--params", *options.parameters));
+}
+
 std::unique_ptr<ModelObserver> model_observer_from(const ModelOptions& options,
                                                    const Protocol& protocol) {
-  const Setting model = Setting::of_option("--model", options.model);
-  if (!options.parameters) return protocol.paradigm->model_observer(model, nullptr);
-  const Setting parameters = Setting::parse(inline_or_file("--params", *options.parameters));
-  return protocol.paradigm->model_observer(model, &parameters);
+  const std::optional<Setting> parameters = parameters_from(options);
+  return protocol.paradigm->model_observer(Setting::of_option("--model", options.model),
+                                           parameters ? &*parameters : nullptr);
 }
 
 void print_progress(const Study& study, const Protocol& protocol, bool json) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
+#include "app/commands/dot_reports.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
 #include "app/store/database.h"
@@ -59,15 +60,13 @@ Json as_json(const Summary& summary) {
   const auto text_or_null = [](const std::string& text) {
     return text.empty() ? Json() : Json(text);
   };
-  return {
-      {"kind", text_or_null(summary.kind)},
-      {"block", text_or_null(summary.block)},
-      {"conditions", as_json(summary.conditions)},
-      {"observers", observers},
-      {"tests", tests},
-      {"timing",
-       {{"on_time", summary.on_time}, {"late", summary.late}, {"unverified", summary.unverified}}},
-      {"notes", summary.notes}};
+  return {{"kind", text_or_null(summary.kind)},
+          {"block", text_or_null(summary.block)},
+          {"conditions", as_json(summary.conditions)},
+          {"observers", observers},
+          {"tests", tests},
+          {"timing", json_from(summary.timing)},
+          {"notes", summary.notes}};
 }
 
 std::string cue_text(const Value& cue) { return cue == Value{} ? "none" : text_of(cue); }
@@ -133,20 +132,10 @@ void print_observers(const Summary& summary) {
              table("l" + std::string(rows.front().size() - 1, 'r'), rows));
 }
 
-void print_timing(const Summary& summary) {
-  if (summary.kind.empty()) return;
-  if (summary.unverified > 0)
-    fmt::print("Timing was not verified in {}.\n", counted(summary.unverified, "trial"));
-  if (const int verified = summary.on_time + summary.late; verified > 0) {
-    fmt::print("Timing: {} of {} had a frame out of time{}.\n", summary.late,
-               counted(verified, "trial"),
-               summary.late > 0 ? " (included here; timing_ok is 0 in the export)" : "");
-  }
-}
-
 }  // namespace
 
 void summary(const DataOptions& options) {
+  if (is_of_dots(options)) return summarise_dots(options);
   const Summary result = summarise(
       read_responses(options.data, {Reading::Purpose::summary, options.columns, options.where}),
       selection_from(options));
@@ -158,7 +147,7 @@ void summary(const DataOptions& options) {
     print_tests(result);
     print_observers(result);
     if (!result.kind.empty() || !result.notes.empty()) fmt::print("\n");
-    print_timing(result);
+    if (!result.kind.empty()) print_timing(result.timing);
   }
   for (const std::string& note : result.notes) fmt::print("{}\n", note);
 }

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::size_t most_conditions = 50;
 constexpr int most_levels = 10;
-constexpr std::size_t few_trials = 100;
 
 /// By category, where the data has one.
 using Orientations = std::map<std::optional<double>, Mean>;
@@ -144,11 +143,7 @@ class Builder {
   void keep_wanted_observers() {
     Names known;
     for (const TrialGroup& group : selected_.groups) known.push_back(group.observer);
-    for (const std::string& id : reading_.observers) {
-      if (std::ranges::count(known, id) == 0)
-        throw InputError({"--observer"}, fmt::format("'{}' has no trials to fit", id),
-                         suggestion(id, known));
-    }
+    require_observers(reading_.observers, known);
     std::erase_if(selected_.groups, [&](const TrialGroup& group) {
       return !reading_.observers.empty() &&
              std::ranges::count(reading_.observers, group.observer) == 0;
@@ -248,11 +243,7 @@ class Builder {
   }
 
   void warn_of_gaps(const CategoryData::Observer& observer) {
-    if (observer.trials.size() < few_trials) {
-      data_.warnings.push_back(fmt::format(
-          "Observer {} has only {}, so the posterior is wide and owes much to the prior.",
-          observer.id, counted(observer.trials.size(), "trial")));
-    }
+    warn_if_few(observer.id, observer.trials.size(), data_.warnings);
     const int levels = observer.design.responses / 2;
     std::vector<std::string> unused;
     for (int response = 0; response < 2 * levels; ++response) {

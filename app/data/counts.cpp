@@ -17,39 +17,12 @@ namespace {
 
 using Column = std::optional<std::size_t>;
 
-constexpr double most_trials = 1e6;
-
-bool response_in(const Table::Row& row, std::size_t column) {
-  if (!has(row, column))
-    row.refuse(column, "the value is missing",
-               "Fill it in, or leave such rows out with --drop-missing");
-  const std::string word = lower_case(row.text(column));
-  if (row.as_number(column) == 1 || word == "true" || word == "yes" || word == "correct")
-    return true;
-  if (row.as_number(column) == 0 || word == "false" || word == "no" || word == "wrong" ||
-      word == "incorrect")
-    return false;
-  row.refuse(column, fmt::format("'{}' is not 0 or 1", row.text(column)),
-             "Code yes or correct as 1, and the other response as 0");
-}
-
-int whole_in(const Table::Row& row, std::size_t column, double most, std::string_view remedy) {
-  const double number = row.number(column);
-  if (number < 0 || number > most || number != std::floor(number))
-    row.refuse(column, fmt::format("{} is not a whole number from 0 to {}", row.text(column), most),
-               remedy);
-  return static_cast<int>(number);
-}
-
 class CountReader {
  public:
-  explicit CountReader(const CountReading& reading) : reading_(reading) {
-    for (const std::string& text : reading.columns) {
-      const auto [role, name] = split_at_equals("--columns", text, "level=contrast");
-      const Names roles{"level", "response", "yes", "trials"};
-      names_[std::string(roles[Setting::of_option("--columns", role).one_of(roles)])] = name;
-    }
-  }
+  explicit CountReader(const CountReading& reading)
+      : reading_(reading),
+        names_(read_column_names(reading.columns, {"level", "response", "yes", "trials"},
+                                 "level=contrast")) {}
 
   void read(Source source) {
     std::vector<Columns> headers{{name("level"), name("yes"), name("trials")},
@@ -168,7 +141,7 @@ class CountReader {
     }
     for (const std::string& column : by) layout.by.push_back(require_column("--by", table, column));
     for (const char* column : {"observer", "subject", "participant", "subj_idx", "condition",
-                               "group", "study", "task", "staircase"}) {
+                               "group", "study", "task", "staircase", "set_size", "deviating"}) {
       const Column found = table.find(column);
       if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
     }
@@ -195,10 +168,7 @@ class CountReader {
     if (layout.response) {
       count.yes = response_in(row, *layout.response) ? 1 : 0;
     } else {
-      count.trials = whole_in(row, layout.trials.value(), most_trials,
-                              "Give the number of trials at this level");
-      count.yes = whole_in(row, layout.yes.value(), count.trials,
-                           "Give the number of yes or correct responses, not their share");
+      count = count_in(row, count.level, layout.yes.value(), layout.trials.value());
     }
     if (count.trials == 0) return;
     if (count.level < 0 && !data_.negative) data_.negative = {table.name(), row.line()};
@@ -232,7 +202,7 @@ class CountReader {
   }
 
   const CountReading& reading_;
-  std::map<std::string, std::string, std::less<>> names_;
+  ColumnNames names_;
   CountData data_;
   std::map<std::vector<std::string>, std::size_t> groups_;
   /// By group and level.

@@ -55,20 +55,28 @@ std::vector<Found> files_in(const fs::path& folder, std::vector<std::string>& no
   return found;
 }
 
-/// Trials from before and after a change are analysed together, so the reader must know of it.
+/// Trials from before and after a change are analysed together, and voided ones not at all, so the
+/// reader must know of both.
 void note_changes(ObserverFiles& files) {
-  std::optional<std::pair<std::string, Source>> first;
+  std::map<std::string, std::pair<std::string, Source>> firsts;
   for (const fs::path& path : files.paths) {
     const ObserverFile file(path);
-    const std::string id = file.require_identity().observer;
+    const Identity identity = file.require_identity();
+    const std::string& id = identity.observer;
+    for (const SessionLog& log : file.sessions()) {
+      if (!log.void_reason) continue;
+      files.notes.push_back(fmt::format("Left out {} of {} in a voided session {}: {}",
+                                        counted(log.trials, "trial"), id, log.session,
+                                        *log.void_reason));
+    }
     for (const auto& [session, change] : file.changes()) {
       files.notes.push_back(
           fmt::format("The set-up of {} changed in session {}: {}.", id, session, change));
     }
     const Source protocol = file.last_run().value().protocol;
-    if (!first) first = {id, protocol};
-    if (const auto lines = differences("protocol", first->second, protocol); !lines.empty()) {
-      files.notes.push_back(fmt::format("The set-up differs from {} to {}: {}.", first->first, id,
+    const auto& first = firsts.try_emplace(identity.protocol, id, protocol).first->second;
+    if (const auto lines = differences("protocol", first.second, protocol); !lines.empty()) {
+      files.notes.push_back(fmt::format("The set-up differs from {} to {}: {}.", first.first, id,
                                         fmt::join(lines, "; ")));
     }
   }
@@ -85,19 +93,26 @@ bool is_table(const fs::path& path) {
   return start != "SQLite format 3";
 }
 
+std::string paradigm_in(const fs::path& path) {
+  if (!is_directory(path))
+    return ObserverFile(require_observer_file(path)).require_identity().paradigm;
+  std::vector<std::string> notes;
+  return files_in(path, notes).front().identity.paradigm;
+}
+
 const fs::path& require_observer_file(const fs::path& path) {
   if (!exists(path))
     throw InputError({path.string()}, "there is no such file or folder", "Check the path");
   if (is_directory(path) || is_table(path)) {
-    throw InputError(
-        {path.string()}, "this is not an observer's file",
-        "Give a .sqlite file that limen wrote. Only 'summary' reads a CSV file, by itself");
+    throw InputError({path.string()}, "this is not an observer's file",
+                     "Give a .sqlite file that limen wrote. A CSV file goes by itself, to a "
+                     "command that analyses it");
   }
   static_cast<void>(ObserverFile(path).require_identity());
   return path;
 }
 
-ObserverFiles find_observer_files(const std::vector<fs::path>& files_and_folders) {
+ObserverFiles find_observer_files(const std::vector<fs::path>& files_and_folders, Mixing mixing) {
   ObserverFiles result;
   std::vector<Found> found;
   for (const fs::path& path : files_and_folders) {
@@ -107,17 +122,19 @@ ObserverFiles find_observer_files(const std::vector<fs::path>& files_and_folders
       found.push_back({path, ObserverFile(require_observer_file(path)).require_identity()});
     }
   }
-  std::map<std::string, fs::path> by_observer;
+  std::map<std::pair<std::string, std::string>, fs::path> by_observer;
   for (const auto& [path, identity] : found) {
     const Found& first = found.front();
-    if (identity.protocol != first.identity.protocol || identity.kind != first.identity.kind) {
+    const auto shared = mixing == Mixing::one_protocol ? &Identity::protocol : &Identity::paradigm;
+    if (identity.*shared != first.identity.*shared || identity.kind != first.identity.kind) {
       throw InputError({path.string()},
                        fmt::format("it holds {} data from {}, but {} holds {} data from {}",
                                    name_of(identity.kind), identity.protocol, first.path.string(),
                                    name_of(first.identity.kind), first.identity.protocol),
                        "Give the files of one protocol and one kind at a time");
     }
-    const auto [other, fresh] = by_observer.emplace(identity.observer, path);
+    const auto [other, fresh] =
+        by_observer.emplace(std::pair{identity.protocol, identity.observer}, path);
     if (fresh) {
       result.paths.push_back(path);
     } else if (!equivalent(other->second, path)) {

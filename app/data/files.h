@@ -8,15 +8,20 @@
 
 namespace limen {
 
-/// Observer files that belong together: one protocol, one kind of data, and no observer twice.
+/// Observer files that belong together: one kind of data, and no observer twice in a protocol.
 struct ObserverFiles {
   std::vector<std::filesystem::path> paths;
   /// What was passed over, and why.
   std::vector<std::string> notes;
 };
 
+enum class Mixing { one_protocol, one_paradigm };
+
 /// Of the files in a folder, takes the real ones if there are any, or else the pilots.
-ObserverFiles find_observer_files(const std::vector<std::filesystem::path>& files_and_folders);
+ObserverFiles find_observer_files(const std::vector<std::filesystem::path>& files_and_folders,
+                                  Mixing mixing = Mixing::one_protocol);
+/// Of an observer's file, or of the first in a folder.
+std::string paradigm_in(const std::filesystem::path& path);
 
 /// Gives back the path of one observer's file, and refuses anything else.
 const std::filesystem::path& require_observer_file(const std::filesystem::path& path);

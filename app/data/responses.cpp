@@ -1,7 +1,5 @@
 #include "app/data/responses.h"
 
-#include <fmt/core.h>
-
 #include "app/data/csv.h"
 #include "app/data/files.h"
 #include "app/data/trial_reader.h"
@@ -16,12 +14,6 @@ void read_observer_file(const std::filesystem::path& path, TrialReader& reader,
   const Identity identity = file.require_identity();
   responses.kind = name_of(identity.kind);
   responses.files[identity.observer] = path;
-  for (const SessionLog& log : file.sessions()) {
-    if (!log.void_reason) continue;
-    responses.notes.push_back(fmt::format("Left out {} of {} in a voided session {}: {}",
-                                          counted(log.trials, "trial"), identity.observer,
-                                          log.session, *log.void_reason));
-  }
   reader.read(trials_as_csv(file));
 }
 

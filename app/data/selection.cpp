@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/statistics/mean.h"
 #include "paradigms/gabor/design.h"
 #include "paradigms/protocol.h"
 
@@ -21,45 +20,14 @@ auto cue_rank(const Value& cue) {
   return std::tuple{known, text != nullptr, number_of(cue), text != nullptr ? *text : ""};
 }
 
-/// Settles which block is meant, and notes the others.
-std::string choose_block(const Responses& responses, const Selection& selection,
-                         std::vector<std::string>& notes) {
-  std::map<std::string, Mean> accuracy;
-  for (const TrialRow& row : responses.rows)
-    accuracy[row.block_name].add(row.correct.value_or(false) ? 1 : 0);
-  Names names;
-  for (const auto& [name, mean] : accuracy) names.push_back(name);
-  if (selection.block && !accuracy.contains(lower_case(*selection.block))) {
-    throw InputError({"--block"},
-                     fmt::format("no trial is in a block named '{}'", *selection.block),
-                     names.empty() || names.front().empty() ? "Leave the option out"
-                                                            : suggestion(*selection.block, names));
-  }
-  std::erase(names, practice_block);
-  const bool no_choice =
-      names.size() == 1 && names.front() != "training" && names.front() != "staircase";
-  std::string block = lower_case(
-      selection.block.value_or(no_choice ? std::string(names.front()) : std::string(test_block)));
-  for (const auto& [name, mean] : accuracy) {
-    if (name == block) continue;
-    notes.push_back(fmt::format("Left out {}, {:.1f}% correct (see --block {}).",
-                                counted(mean.count(), name + " trial"),
-                                100 * mean.value().value_or(0), name));
-  }
-  return block;
-}
-
-/// Of two categories, and by three standard errors.
 void note_if_below_chance(Selected& selected, const TrialGroup& group) {
-  Mean accuracy;
+  Count count;
   for (const TrialRow* row : group.trials) {
     if (row->category > 2) return;
-    if (row->correct) accuracy.add(*row->correct ? 1 : 0);
+    count.yes += row->correct == true ? 1 : 0;
+    count.trials += row->correct ? 1 : 0;
   }
-  if ((0.5 - accuracy.value().value_or(1)) * std::sqrt(accuracy.count()) < 1.5) return;
-  selected.notes.push_back(fmt::format(
-      "Observer {} is below chance, at {:.1f}% correct. Are the response keys reversed?",
-      group.observer, 100 * accuracy.value().value_or(0)));
+  note_if_below_chance(group.observer, count, selected.notes);
 }
 
 void add_observer(Selected& selected, const std::map<std::optional<double>, Trials>& by_contrast) {
@@ -81,11 +49,64 @@ void add_observer(Selected& selected, const std::map<std::optional<double>, Tria
 
 }  // namespace
 
+std::string choose_block(const std::map<std::string, Count>& blocks,
+                         const std::optional<std::string>& wanted,
+                         std::vector<std::string>& notes) {
+  Names names;
+  for (const auto& [name, count] : blocks) names.push_back(name);
+  if (wanted && !blocks.contains(lower_case(*wanted))) {
+    throw InputError({"--block"}, fmt::format("no trial is in a block named '{}'", *wanted),
+                     names.empty() || names.front().empty() ? "Leave the option out"
+                                                            : suggestion(*wanted, names));
+  }
+  std::erase(names, practice_block);
+  const bool no_choice =
+      names.size() == 1 && names.front() != "training" && names.front() != "staircase";
+  std::string block =
+      lower_case(wanted.value_or(std::string(no_choice ? names.front() : test_block)));
+  for (const auto& [name, count] : blocks) {
+    if (name == block) continue;
+    notes.push_back(fmt::format("Left out {}, {:.1f}% correct (see --block {}).",
+                                counted(count.trials, name + " trial"),
+                                100.0 * count.yes / count.trials, name));
+  }
+  return block;
+}
+
+void require_observers(const std::vector<std::string>& wanted, const Names& known) {
+  for (const std::string& id : wanted) {
+    if (std::ranges::count(known, id) == 0)
+      throw InputError({"--observer"}, fmt::format("'{}' has no trials to fit", id),
+                       suggestion(id, known));
+  }
+}
+
+void note_if_below_chance(const std::string& observer, const Count& count,
+                          std::vector<std::string>& notes) {
+  if (count.trials == 0 || count.trials - 2.0 * count.yes < 3 * std::sqrt(count.trials)) return;
+  notes.push_back(fmt::format(
+      "Observer {} is below chance, at {:.1f}% correct. Are the response keys reversed?", observer,
+      100.0 * count.yes / count.trials));
+}
+
+void warn_if_few(const std::string& observer, std::size_t trials,
+                 std::vector<std::string>& warnings) {
+  if (constexpr std::size_t few = 100; trials >= few) return;
+  warnings.push_back(
+      fmt::format("Observer {} has only {}, so the posterior is wide and owes much to the prior.",
+                  observer, counted(trials, "trial")));
+}
+
 bool cue_before(const Value& a, const Value& b) { return cue_rank(a) < cue_rank(b); }
 
 Selected select(const Responses& responses, const Selection& selection) {
   Selected selected{.notes = responses.notes};
-  selected.block = choose_block(responses, selection, selected.notes);
+  std::map<std::string, Count> blocks;
+  for (const TrialRow& row : responses.rows) {
+    ++blocks[row.block_name].trials;
+    blocks[row.block_name].yes += row.correct == true ? 1 : 0;
+  }
+  selected.block = choose_block(blocks, selection.block, selected.notes);
   std::vector<std::string_view> order;
   std::map<std::string_view, std::map<std::optional<double>, Trials>> groups;
   std::size_t other_contrasts = 0;

@@ -1,8 +1,18 @@
 #pragma once
 
+#include "analysis/psychometric/likelihood.h"
 #include "app/data/responses.h"
 
 namespace limen {
+
+/// How many trials had each verdict.
+struct Timing {
+  int on_time = 0, late = 0, unverified = 0;
+
+  void add(std::optional<bool> ok, int trials) {
+    (!ok ? unverified : *ok ? on_time : late) += trials;
+  }
+};
 
 struct Selection {
   /// By default "test" or, where all blocks but practice have one name, that one.
@@ -26,6 +36,19 @@ struct Selected {
   /// Those of the responses, and what the selection left out.
   std::vector<std::string> notes;
 };
+
+/// Settles which block is meant, and notes the others. The counts are of correct answers.
+std::string choose_block(const std::map<std::string, Count>& blocks,
+                         const std::optional<std::string>& wanted, std::vector<std::string>& notes);
+/// Refuses any of the `wanted` IDs that is not among the `known`.
+void require_observers(const std::vector<std::string>& wanted,
+                       const std::vector<std::string_view>& known);
+/// Of two alternatives, and by three standard errors.
+void note_if_below_chance(const std::string& observer, const Count& count,
+                          std::vector<std::string>& notes);
+
+void warn_if_few(const std::string& observer, std::size_t trials,
+                 std::vector<std::string>& warnings);
 
 Selected select(const Responses& responses, const Selection& selection);
 

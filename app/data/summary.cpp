@@ -25,10 +25,7 @@ void add_observer(Summary& summary, const TrialGroup& group) {
     condition.accuracy.add(*trial->correct ? 1 : 0);
     condition.confidence.add(trial->confidence);
     condition.rt.add(trial->rt);
-    if (group.usual)
-      ++(!trial->timing_ok   ? summary.unverified
-         : *trial->timing_ok ? summary.on_time
-                             : summary.late);
+    if (group.usual) summary.timing.add(trial->timing_ok, 1);
   }
   if (!observer.conditions.empty()) summary.observers.push_back(observer);
   if (!group.usual) return;

@@ -46,7 +46,7 @@ struct Summary {
   std::vector<Observer> observers;
   std::vector<Tests> tests;
   /// Of the trials in `conditions`.
-  int on_time = 0, late = 0, unverified = 0;
+  Timing timing;
   std::vector<std::string> notes;
 };
 

@@ -62,10 +62,9 @@ struct TrialReader::Layout {
 
 TrialReader::TrialReader(const Reading& reading, Responses& responses)
     : purpose_(reading.purpose), responses_(responses), where_(reading.where) {
-  for (const std::string& text : reading.columns) {
-    const auto [role, name] = split_at_equals("--columns", text, "orientation=tilt");
-    named_[std::string(Setting::of_option("--columns", role).pick(roles()).name)] = name;
-  }
+  Names names;
+  for (const Role& role : roles()) names.push_back(role.name);
+  named_ = read_column_names(reading.columns, names, "orientation=tilt");
 }
 
 std::vector<Columns> TrialReader::headers() const {
@@ -153,13 +152,7 @@ void TrialReader::add(const Table::Row& row, const Layout& layout) {
     if (!layout.correct) trial.correct = trial.category == trial.choice;
   }
   watch(row, layout, trial);
-  if (condition_in(row, layout.gamma) == Value{"assumed"}) ++assumed_;
-  if (!layout.kind) return;
-  const std::string kind = lower_case(row.text(*layout.kind));
-  if (responses_.kind.empty()) responses_.kind = kind;
-  if (responses_.kind != kind)
-    row.refuse(*layout.kind, "the rows above are " + responses_.kind,
-               "Keep each kind of data in its own file");
+  provenance_.add(row, layout.kind, layout.gamma);
 }
 
 void TrialReader::watch(const Table::Row& row, const Layout& layout, const TrialRow& trial) {
@@ -201,10 +194,8 @@ void TrialReader::finish() {
     throw InputError({"--where"}, "no row has these values", "Check them against the data");
   if (unwanted_ > 0)
     responses_.notes.push_back(fmt::format("Left out {} by --where.", counted(unwanted_, "trial")));
-  if (assumed_ > 0 && responses_.kind == "real") {
-    responses_.notes.push_back(
-        fmt::format("The gamma was assumed, not measured, in {}.", counted(assumed_, "trial")));
-  }
+  if (responses_.kind.empty()) responses_.kind = provenance_.kind;
+  provenance_.add_notes(responses_.notes);
 }
 
 }  // namespace limen

@@ -31,11 +31,12 @@ class TrialReader {
   Reading::Purpose purpose_;
   Responses& responses_;
   std::vector<std::string> where_;
-  std::map<std::string, std::string, std::less<>> named_;
+  ColumnNames named_;
   /// The first value of each watched column, by observer and condition.
   std::map<std::tuple<std::size_t, std::string, Value>, Value> seen_;
   std::set<double> categories_, choices_;
-  std::size_t unwanted_ = 0, assumed_ = 0, negative_times_ = 0;
+  Provenance provenance_;
+  std::size_t unwanted_ = 0, negative_times_ = 0;
 };
 
 }  // namespace limen

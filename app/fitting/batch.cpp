@@ -1,8 +1,6 @@
 #include "app/fitting/batch.h"
 
 #include <fmt/core.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <unistd.h>
@@ -12,6 +10,7 @@
 
 #include "app/fitting/draws.h"
 #include "app/fitting/kept.h"
+#include "app/fitting/threads.h"
 
 namespace limen {
 namespace {
@@ -53,21 +52,20 @@ class Progress {
 
 FitSummary fit_one(const Job& job, const BatchSettings& settings, Progress& progress) {
   std::optional<KeptFit> kept;
-  if (settings.kept) kept.emplace(*settings.kept, job.observer, job.problem);
+  if (settings.kept) kept.emplace(*settings.kept, job);
   std::optional<Fit> fit = kept && !settings.refit ? kept->load() : std::nullopt;
   const bool was_kept = fit.has_value();
   if (!was_kept) {
     // Otherwise a thread that waits for this fit's chains would begin another fit, and hold this
     // one up.
-    fit = tbb::this_task_arena::isolate([&] { return fit_category_model(job.problem); });
+    fit = tbb::this_task_arena::isolate(job.run);
     try {
       if (kept) kept->save(*fit);
     } catch (const std::system_error& error) {
       progress.warn_once(fmt::format("Fits are not being kept: {}.", error.what()));
     }
   }
-  if (settings.draws)
-    write_draws(draws_paths(*settings.draws, job.observer, job.problem), job.problem, fit->sample);
+  if (settings.draws) write_draws(*settings.draws, job, fit->sample);
   progress.advance(was_kept);
   return FitSummary(*fit);
 }
@@ -75,15 +73,14 @@ FitSummary fit_one(const Job& job, const BatchSettings& settings, Progress& prog
 }  // namespace
 
 std::vector<FitSummary> fit_all(const std::vector<Job>& jobs, const BatchSettings& settings) {
-  const std::size_t cores = tbb::info::default_concurrency();
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                  std::min(cores, settings.threads.value_or(cores)));
   Progress progress(jobs.size());
   std::vector<FitSummary> summaries(jobs.size());
-  tbb::parallel_for(
-      std::size_t{0}, jobs.size(),
-      [&](std::size_t index) { summaries[index] = fit_one(jobs[index], settings, progress); },
-      tbb::simple_partitioner());
+  with_threads(settings.threads, [&] {
+    tbb::parallel_for(
+        std::size_t{0}, jobs.size(),
+        [&](std::size_t index) { summaries[index] = fit_one(jobs[index], settings, progress); },
+        tbb::simple_partitioner());
+  });
   return summaries;
 }
 

@@ -4,14 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "analysis/category/fit.h"
+#include "app/fitting/job.h"
 
 namespace limen {
-
-struct Job {
-  std::string observer;
-  CategoryProblem problem;
-};
 
 struct BatchSettings {
   std::optional<std::size_t> threads;

@@ -25,22 +25,6 @@ namespace {
 
 using nlohmann::json;
 
-std::string digest(const CategoryProblem& problem) {
-  const CategoryDesign& design = problem.design;
-  const SamplerSettings& settings = problem.settings;
-  std::string key =
-      fmt::format("{} {} {} {} {} {} {} {}", category_fit_version, problem.model->name,
-                  design.conditions, design.responses, fmt::join(design.category_sds, " "),
-                  settings.seed, settings.chains, settings.most_gradients);
-  for (const Interval range : problem.model->listed(problem.prior, design))
-    key += fmt::format(" {} {}", range.low, range.high);
-  for (const CategoryTrial& trial : problem.trials) {
-    key += fmt::format("\n{} {} {} {}", trial.condition, trial.orientation, trial.response,
-                       trial.repeats);
-  }
-  return to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(key));
-}
-
 std::uint32_t checksum(const std::vector<std::uint8_t>& bytes) {
   boost::crc_32_type crc;
   crc.process_bytes(bytes.data(), bytes.size());
@@ -49,10 +33,17 @@ std::uint32_t checksum(const std::vector<std::uint8_t>& bytes) {
 
 }  // namespace
 
+std::string digest_of(const std::string& text) {
+  return to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(text));
+}
+
 // The ID is in the name so that all of a person's fits can be found.
-KeptFit::KeptFit(const std::filesystem::path& folder, const std::string& observer,
-                 const CategoryProblem& problem)
-    : path_(folder / fmt::format("{}.{}.cbor", file_name_from(observer), digest(problem))) {}
+KeptFit::KeptFit(const std::filesystem::path& folder, const Job& job)
+    : path_(folder / fmt::format("{}.{}.cbor", file_name_from(job.observer),
+                                 digest_of(fmt::format("{} {} {} {} {}", job.model,
+                                                       job.settings.seed, job.settings.chains,
+                                                       job.settings.most_gradients, job.digest)))) {
+}
 
 std::optional<Fit> KeptFit::load() const {
   try {

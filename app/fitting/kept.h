@@ -3,15 +3,16 @@
 #include <filesystem>
 #include <optional>
 
-#include "analysis/category/fit.h"
+#include "app/fitting/job.h"
 
 namespace limen {
+
+std::string digest_of(const std::string& text);
 
 /// A finished fit in the cache, under a digest of all that it depends on.
 class KeptFit {
  public:
-  KeptFit(const std::filesystem::path& folder, const std::string& observer,
-          const CategoryProblem& problem);
+  KeptFit(const std::filesystem::path& folder, const Job& job);
 
   /// None if there is no such fit, or it is damaged.
   [[nodiscard]] std::optional<Fit> load() const;

@@ -35,15 +35,15 @@ struct Tally {
 
 }  // namespace
 
-Recovery assess_recovery(std::span<const gabor::Synthetic> observers, std::span<const Job> jobs,
-                         std::span<const FitSummary> fits, std::size_t truth) {
-  const std::size_t models = jobs.size() / observers.size();
-  const CategoryProblem& own = jobs[truth].problem;
-  const std::vector<std::string> names = own.model->parameter_names(own.design);
-  Recovery recovery{own.model->name, std::vector<Recovery::Rival>(models)};
+Recovery assess_recovery(std::span<const std::vector<double>> true_values,
+                         std::span<const Job> jobs, std::span<const FitSummary> fits,
+                         std::size_t truth) {
+  const std::size_t models = jobs.size() / true_values.size();
+  const std::vector<Job::Parameter>& parameters = jobs[truth].parameters;
+  Recovery recovery{jobs[truth].model, std::vector<Recovery::Rival>(models)};
   std::vector<std::vector<double>> gains(models);
-  std::vector<Tally> tallies(names.size());
-  for (std::size_t observer = 0; observer < observers.size(); ++observer) {
+  std::vector<Tally> tallies(parameters.size());
+  for (std::size_t observer = 0; observer < true_values.size(); ++observer) {
     const std::span<const FitSummary> each = fits.subspan(observer * models, models);
     ++recovery
           .rivals[std::ranges::max_element(
@@ -52,18 +52,17 @@ Recovery assess_recovery(std::span<const gabor::Synthetic> observers, std::span<
           .wins;
     for (std::size_t rival = 0; rival < models; ++rival)
       gains[rival].push_back(gain(each[truth].scores, each[rival].scores).median);
-    const std::vector<double> true_values =
-        own.model->listed(observers[observer].truth, own.design);
-    for (std::size_t index = 0; index < names.size(); ++index)
-      tallies[index].add(true_values[index], each[truth].parameters[index]);
+
+    for (std::size_t index = 0; index < parameters.size(); ++index)
+      tallies[index].add(true_values[observer][index], each[truth].parameters[index]);
   }
   for (std::size_t index = 0; index < models; ++index) {
     const TTest test = t_test(gains[index]).value_or(TTest{});
-    recovery.rivals[index] = {jobs[index].problem.model->name, recovery.rivals[index].wins,
-                              test.mean, test.sd, observers_needed(gains[index])};
+    recovery.rivals[index] = {jobs[index].model, recovery.rivals[index].wins, test.mean, test.sd,
+                              observers_needed(gains[index])};
   }
-  for (std::size_t index = 0; index < names.size(); ++index)
-    recovery.parameters.push_back(tallies[index].result(names[index]));
+  for (std::size_t index = 0; index < parameters.size(); ++index)
+    recovery.parameters.push_back(tallies[index].result(parameters[index].name));
   return recovery;
 }
 

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "app/fitting/batch.h"
-#include "paradigms/gabor/recovery.h"
+#include "app/fitting/job.h"
 
 namespace limen {
 
@@ -34,8 +33,9 @@ struct Recovery {
 };
 
 /// `jobs` and `fits` run through the models for each observer in turn. `truth` is the index of the
-/// one that made the observers.
-Recovery assess_recovery(std::span<const gabor::Synthetic> observers, std::span<const Job> jobs,
-                         std::span<const FitSummary> fits, std::size_t truth);
+/// one that made the observers, each of whom has `true_values` for its parameters.
+Recovery assess_recovery(std::span<const std::vector<double>> true_values,
+                         std::span<const Job> jobs, std::span<const FitSummary> fits,
+                         std::size_t truth);
 
 }  // namespace limen

@@ -37,13 +37,12 @@ std::optional<Interruption> Screens::hold(const Scene& scene, Seconds duration) 
       .interruption;
 }
 
-Scene Screens::block_start(const Place& place) const {
+Scene Screens::block_start(const Place& place, const Block& block) const {
   const auto blocks = static_cast<int>(protocol_.session(place.session).blocks.size());
   const std::string heading =
       filled(protocol_.messages.block, {{"{block}", place.block}, {"{blocks}", blocks}});
-  return protocol_.style.notice(
-      paragraphs(blocks > 1 ? heading : "", protocol_.block(place).reminder),
-      protocol_.messages.proceed);
+  return protocol_.style.notice(paragraphs(blocks > 1 ? heading : "", block.reminder),
+                                protocol_.messages.proceed);
 }
 
 Scene Screens::resting(int seconds_left) const {

@@ -18,7 +18,7 @@ class Screens {
   std::optional<Interruption> until_space(const Scene& scene);
   std::optional<Interruption> hold(const Scene& scene, Seconds duration);
 
-  [[nodiscard]] Scene block_start(const Place& place) const;
+  [[nodiscard]] Scene block_start(const Place& place, const Block& block) const;
   [[nodiscard]] Scene resting(int seconds_left) const;
   /// `trial` counts within the block.
   [[nodiscard]] Scene rested(const Place& place, int trial) const;

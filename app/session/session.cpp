@@ -60,12 +60,15 @@ class SessionRunner {
     const int answered = schedule_.answered(place.session, place.block);
     if (previous && previous->block == place.block) {
       if (rests) show(screens_.rested(place, answered + 1));
-    } else if (const Block& block = protocol_.block(place);
-               answered > 0 || block.instructions.empty()) {
-      show(screens_.block_start(place));
-    } else {
-      for (const Scene& page : block.instructions) show(page);
+      return;
     }
+    const Block& written = protocol_.block(place);
+    const bool introduces = answered == 0 && !written.instructions.empty();
+    if (introduces) {
+      for (const Scene& page : written.instructions) show(page);
+    }
+    // Instructions cannot say which of several conditions comes first.
+    if (!introduces || written.parts > 1) show(screens_.block_start(place, schedule_.block(place)));
   }
 
   void rest() {

@@ -50,6 +50,25 @@ void fields(Text& text, Visit visit) {
 }
 
 template <class Visit>
+void fields(Dots::Dot& dot, Visit visit) {
+  visit("x_deg", dot.turning_point.x.value);
+  visit("y_deg", dot.turning_point.y.value);
+  visit("direction_deg", dot.direction.value);
+  visit("turn_deg", dot.turn.value);
+  visit("luminance", dot.luminance.value);
+}
+
+template <class Visit>
+void fields(Dots& dots, Visit visit) {
+  visit("diameter_deg", dots.diameter.value);
+  visit("deg_per_s", dots.speed.value);
+  double turn_time = dots.turn_time.count();
+  visit("turn_time_s", turn_time);
+  dots.turn_time = Seconds{turn_time};
+  visit("dots", dots.dots);
+}
+
+template <class Visit>
 void fields(Item& item, Visit visit) {
   std::visit(
       [&](auto& kind) {
@@ -92,7 +111,7 @@ Struct read(const Json& json, Struct target = {}) {
 
 const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>>& item_kinds() {
   static const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>> kinds{
-      {{"gabor", Gabor{}}, {"cross", Cross{}}, {"text", Text{}}}};
+      {{"gabor", Gabor{}}, {"cross", Cross{}}, {"text", Text{}}, {"dots", Dots{}}}};
   return kinds;
 }
 
@@ -127,6 +146,8 @@ static void to_json(Json& json, const Cross::Arm& arm) {
 static void from_json(const Json& json, Cross::Arm& arm) {
   arm = {{json.at(0).get<double>()}, {json.at(1).get<double>()}};
 }
+static void to_json(Json& json, const Dots::Dot& dot) { json = written(dot); }
+static void from_json(const Json& json, Dots::Dot& dot) { dot = read<Dots::Dot>(json); }
 static void to_json(Json& json, Text::Align align) {
   json = align == Text::Align::left ? "left" : "centre";
 }

@@ -43,7 +43,8 @@ std::string meaning(const Protocol& protocol, int session, int block) {
       "'{}': {} of {}, {} {}", found.name, counted(found.trials, "trial"),
       found.task->outline().meaning, protocol.kind->level_name,
       (std::holds_alternative<FixedLevel>(found.level) ? "fixed" : describe(found.level)) +
-          (found.vary ? ", with " + describe(*found.vary) : ""));
+          (found.vary ? ", with " + describe(*found.vary) : "") +
+          (found.parts > 1 ? fmt::format(", one of {} shuffled blocks", found.parts) : ""));
 }
 
 }  // namespace
@@ -94,7 +95,9 @@ void require_same_meaning(const Run& last, const Protocol& protocol,
   Schedule so_far(before, seed, voided);
   std::set<std::string> staircases;
   for (const Attempt& attempt : attempts) {
-    blocks_begun[attempt.place.session] = attempt.place.block;
+    // Any of a run of shuffled blocks may be the one that was begun.
+    const Block& block = before.block(attempt.place);
+    blocks_begun[attempt.place.session] = attempt.place.block - block.part + block.parts - 1;
     so_far.record(attempt);
     if (attempt.staircase) staircases.insert(attempt.staircase->definition());
   }

@@ -130,39 +130,18 @@ void read_timelines(const Setting& protocol, const Rig& rig, Design& design) {
   const std::map<std::string, Names> epochs{
       {"attention", {"fixation", "cue", "gap", "stimulus", "delay", "response"}},
       {"training", {"fixation", "stimulus", "response", "feedback"}}};
-  FrameCounter counter{nominal(rig.refresh)};
-  if (const Setting* may_round = protocol.find("may_round")) {
-    const Names timed{"fixation", "cue", "gap", "stimulus", "delay", "feedback"};
-    for (const Setting& name : may_round->items())
-      counter.may_round.emplace(timed[name.one_of(timed)]);
-  }
+  const FrameCounter counter(protocol, rig,
+                             {"fixation", "cue", "gap", "stimulus", "delay", "feedback"});
   protocol["timing"].allow({"attention", "training"});
-  for (const Setting& task : protocol["timing"].entries()) {
-    Names timed = epochs.at(task.key());
-    std::erase(timed, "response");
-    task.allow(timed);
-    for (const std::string_view name : epochs.at(task.key())) {
-      const EpochLength epoch =
-          name == "response" ? EpochLength{"response"} : counter.read(task[name]);
-      if (epoch.frames != Frames{0}) {
-        design.timelines[task.key()].push_back(epoch);
-      } else if (name == "stimulus") {
-        task[name].refuse("the patches would never be shown", "Give it at least one frame");
-      }
-    }
-  }
+  for (const Setting& task : protocol["timing"].entries())
+    design.timelines[task.key()] = counter.read(task, epochs.at(task.key()), "stimulus");
 }
 
 void read_keys(const Setting& keys, Design& design) {
   keys.allow({"choice", "confidence"});
   for (const Setting& kind : keys.entries()) {
     std::vector<Key>& listed = design.keys[kind.key()];
-    for (const Setting& name : kind.key() == "choice" ? kind.items(2) : kind.items()) {
-      const Key key = read_key(name);
-      if (std::ranges::count(listed, key) > 0)
-        name.refuse("this key is listed twice", "Change one");
-      listed.push_back(key);
-    }
+    read_new_keys(kind.key() == "choice" ? kind.items(2) : kind.items(), listed);
     if (kind.key() == "confidence" && (listed.size() < 4 || listed.size() % 2 != 0)) {
       kind.refuse("the list has " + counted(listed.size(), "key"),
                   "Give two or more for each category, from sure category 1 to sure category 2");
@@ -210,11 +189,7 @@ Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& sty
   design.cues = read_cues(protocol["cues"]);
   read_timelines(protocol, rig, design);
   read_keys(protocol["keys"], design);
-  if (const Setting* feedback = protocol.find("feedback")) {
-    feedback->allow({"correct", "wrong"});
-    design.correct = read_words((*feedback)["correct"], style);
-    design.wrong = read_words((*feedback)["wrong"], style);
-  }
+  design.feedback = read_feedback(protocol, style);
   return design;
 }
 

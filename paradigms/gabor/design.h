@@ -36,7 +36,7 @@ struct Design {
   std::map<std::string, std::vector<EpochLength>> timelines;
   /// By kind of response, from sure category 1 to sure category 2.
   std::map<std::string, std::vector<Key>> keys;
-  std::string correct = "Correct", wrong = "Wrong";
+  Feedback feedback;
   /// The greatest contrast that the rig can show, with the patches' overlap allowed for.
   double ceiling = 0;
 

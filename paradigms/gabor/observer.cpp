@@ -137,11 +137,9 @@ std::vector<Prediction> Observer::predict(const Task& task, double level) const 
     double confidence = 0;
     for (int response = 0; response < answers; ++response)
       confidence += chances[response] * (std::abs(response + 0.5 - answers / 2.0) + 0.5);
-    predictions.push_back(
-        {{{"cue", outline.factors.empty() ? Value{} : std::string(cue_names[condition])},
-          {"accuracy", expected[condition].accuracy},
-          {"confidence", answers > 2 ? Value{confidence} : Value{}}},
-         chances});
+    predictions.push_back({outline.factors.empty() ? Value{} : std::string(cue_names[condition]),
+                           expected[condition].accuracy,
+                           answers > 2 ? std::optional(confidence) : std::nullopt, chances});
   }
   return predictions;
 }

@@ -5,6 +5,15 @@
 
 namespace limen::gabor {
 
+/// What a model expects in one condition.
+struct Prediction {
+  /// None in a task that has no cues.
+  Value cue;
+  double accuracy = 0;
+  std::optional<double> confidence;
+  std::vector<double> answer_chances;
+};
+
 /// A category model at the Gabor task.
 class Observer : public ModelObserver {
  public:
@@ -17,7 +26,8 @@ class Observer : public ModelObserver {
   void require_able(const Task& task) const override;
   [[nodiscard]] std::vector<double> answer_chances(
       const Trial& trial, std::optional<std::size_t> previous_answer) const override;
-  [[nodiscard]] std::vector<Prediction> predict(const Task& task, double level) const override;
+  /// For each condition of the task.
+  [[nodiscard]] std::vector<Prediction> predict(const Task& task, double level) const;
 
  private:
   [[nodiscard]] int responses() const;

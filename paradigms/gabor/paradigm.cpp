@@ -17,8 +17,8 @@ class GaborParadigm : public Paradigm {
             "confidence", "target",   "cued",        "stimulus_ms"};
   }
   [[nodiscard]] double ceiling() const override { return design_.ceiling; }
-  [[nodiscard]] std::shared_ptr<const Task> read_task(const Setting& block) const override {
-    return gabor::read_task(block, design_);
+  [[nodiscard]] Tasks read_tasks(const Setting& block) const override {
+    return {gabor::read_task(block, design_)};
   }
   [[nodiscard]] Figure read_figure(const Setting& figure) const override {
     return gabor::read_figure(figure, design_);

@@ -101,9 +101,9 @@ class TrainingTask : public CategoryTask {
     const std::size_t category = draw(patch, level, random);
     finish(trial, category, patch,
            {{"stimulus", scene({patch})},
-            {"feedback", scene({design().style.text(design().correct)})}});
+            {"feedback", scene({design().style.text(design().feedback.correct)})}});
     if (Epoch& last = trial.epochs.back(); last.name == "feedback") {
-      last.scene_after_error = scene({design().style.text(design().wrong)});
+      last.scene_after_error = scene({design().style.text(design().feedback.wrong)});
     }
   }
 };

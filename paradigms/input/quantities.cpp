@@ -52,6 +52,10 @@ CyclesPerDegree read_spatial_frequency(const Setting& setting) {
   return {read_quantity(setting, {{"cycles/deg", 1}, {"c/deg", 1}, {"cpd", 1}})};
 }
 
+DegreesPerSecond read_speed(const Setting& setting) {
+  return {read_quantity(setting, {{"deg/s", 1}, {"°/s", 1}, {"deg/sec", 1}})};
+}
+
 Hertz read_hertz(const Setting& setting) {
   return {read_quantity(setting, {{"Hz", 1}, {"cycles/s", 1}})};
 }

@@ -22,6 +22,7 @@ Degrees read_degrees(const Setting& setting);
 Angle read_angle(const Setting& setting);
 Centimetres read_length(const Setting& setting);
 CyclesPerDegree read_spatial_frequency(const Setting& setting);
+DegreesPerSecond read_speed(const Setting& setting);
 Hertz read_hertz(const Setting& setting);
 Seconds read_seconds(const Setting& setting);
 Luminance read_luminance(const Setting& setting);

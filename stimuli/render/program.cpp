@@ -45,11 +45,12 @@ GlObject bind_inverse_gamma(const GammaCurve& gamma) {
 }
 
 Program::Program(std::string_view fragment_shader, const Geometry& geometry,
-                 const GammaCurve& gamma, const std::string& defines)
+                 const GammaCurve& gamma, const std::string& defines,
+                 std::string_view vertex_shader)
     : program_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }),
       screen_{static_cast<double>(geometry.columns), static_cast<double>(geometry.rows)} {
   const GLuint name = program_.name();
-  attach(name, GL_VERTEX_SHADER, shader_file("rectangle.vert"));
+  attach(name, GL_VERTEX_SHADER, shader_file(vertex_shader));
   attach(name, GL_FRAGMENT_SHADER,
          defines + shader_file("luminance.glsl") + shader_file(fragment_shader));
   glLinkProgram(name);

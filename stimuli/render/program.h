@@ -12,11 +12,11 @@ namespace limen {
 /// The inverse of the gamma curve, which stays bound to texture unit 0 for `code_for` in shaders.
 GlObject bind_inverse_gamma(const GammaCurve& gamma);
 
-/// A fragment shader from assets/shaders that paints rectangles in linear luminance.
+/// A fragment shader from assets/shaders that paints in linear luminance.
 class Program {
  public:
   Program(std::string_view fragment_shader, const Geometry& geometry, const GammaCurve& gamma,
-          const std::string& defines = "");
+          const std::string& defines = "", std::string_view vertex_shader = "rectangle.vert");
 
   [[nodiscard]] GLint uniform(const char* name) const;
   /// Makes this the program that glUniform calls and `paint` go to.

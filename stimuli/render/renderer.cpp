@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "stimuli/render/cross_painter.h"
+#include "stimuli/render/dot_painter.h"
 #include "stimuli/render/gabor_painter.h"
 #include "stimuli/render/text_painter.h"
 
@@ -24,13 +25,14 @@ void throw_on_gl_error() {
 struct Renderer::Parts {
   Geometry geometry;
   GammaCurve gamma;
-  // The core profile wants a vertex array even though the vertex shader reads none.
+  // The core profile wants a vertex array even where the vertex shader reads none.
   GlObject vertex_array{generated(glGenVertexArrays),
                         [](GLuint name) { glDeleteVertexArrays(1, &name); }};
   GlObject inverse_gamma = bind_inverse_gamma(gamma);
   GaborPainter gabors{geometry, gamma};
   CrossPainter crosses{geometry, gamma};
   TextPainter text{geometry, gamma};
+  DotPainter dots{geometry, gamma};
 
   void paint(const Gabor& item, const Scene& scene, Moment moment) const {
     gabors.paint(item, scene, moment);
@@ -40,6 +42,9 @@ struct Renderer::Parts {
   }
   void paint(const Text& item, const Scene& scene, Moment /*moment*/) const {
     text.paint(item, scene.background);
+  }
+  void paint(const Dots& item, const Scene& scene, Moment moment) {
+    dots.paint(item, scene.background, moment);
   }
 };
 
@@ -58,6 +63,7 @@ Renderer::~Renderer() = default;
 
 void Renderer::prepare(std::span<const Scene* const> scenes) {
   parts_->text.prepare(scenes);
+  parts_->dots.prepare(scenes);
   // Drivers compile a shader when it first draws, which would make the first stimulus late.
   for (const Scene* scene : scenes) draw_over(*scene, {});
   finish_swap();

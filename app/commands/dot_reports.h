@@ -1,0 +1,13 @@
+#pragma once
+
+// What predict and summary print for the dots paradigm.
+
+#include "app/commands/commands.h"
+#include "paradigms/protocol.h"
+
+namespace limen {
+
+void predict_dots(const PredictOptions& options, const Protocol& protocol);
+void summarise_dots(const DataOptions& options);
+
+}  // namespace limen

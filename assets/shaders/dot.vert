@@ -1,0 +1,10 @@
+layout(location = 0) in vec3 place;  // centre in pixels; luminance
+uniform vec2 screen;                 // pixels
+uniform float point_size;
+flat out vec3 spot;
+
+void main() {
+  spot = place;
+  gl_PointSize = point_size;
+  gl_Position = vec4(2.0 * place.xy / screen - 1.0, 0, 1);
+}
