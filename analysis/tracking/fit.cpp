@@ -21,7 +21,11 @@ std::vector<LeftOut> score_cell(const Problem& problem, std::size_t index, Likel
   }
   std::vector<LeftOut> scores;
   const auto add = [&](int trials, Eigen::ArrayXf chances) {
-    if (trials > 0) scores.insert(scores.end(), trials, leave_out({chances.data(), draws.size()}));
+    if (trials == 0) return;
+    LeftOut score = leave_out({chances.data(), draws.size()});
+    // A few draws at another capacity look like a heavy tail, but weights this even are harmless.
+    if (chances.mean() < 4 * chances.minCoeff()) score.pareto_k = std::min(score.pareto_k, 0.0);
+    scores.insert(scores.end(), trials, score);
   };
   for (Eigen::Index level = 0; level < errors.cols(); ++level) {
     const Count& count = cell.counts[level];

@@ -16,7 +16,7 @@ struct Observer {
 
 struct Precision {
   /// No accuracy has a greater one.
-  double standard_error = 0.001;
+  double standard_error = 0.0007;
   std::uint64_t seed = 1;
 };
 

@@ -17,11 +17,11 @@ using Eigen::ArrayXd;
 constexpr Eigen::Index lapse_count = 40, width_count = 200;
 
 /// The log posterior of the normal's log SD (rows) and the root of the lapse rate (columns). The
-/// prior on lapses, Beta(1, 5), leaves room for an observer who never reaches the threshold.
+/// prior on lapses, Beta(1, 7), leaves room for an observer who never reaches the threshold.
 Eigen::ArrayXXd log_posterior(const Counts& counts, const ArrayXd& log_widths,
                               const ArrayXd& lapses) {
   Eigen::ArrayXXd logs =
-      (4 * (1 - lapses).log() + lapses.log() / 2).transpose().replicate(width_count, 1);
+      (6 * (1 - lapses).log() + lapses.log() / 2).transpose().replicate(width_count, 1);
   for (const Count& count : counts) {
     const ArrayXd errors = log_widths.unaryExpr(
         [&](double log_width) { return normal_cdf(-count.level / std::exp(log_width)); });
@@ -81,7 +81,7 @@ Threshold measured_threshold(const Counts& counts) {
   const auto [lowest, highest] = std::ranges::minmax(turning, {}, &Count::level);
   const Estimate found = posterior_threshold(turning, lowest.level, highest.level);
   if (found.median > highest.level) return {{}, "accuracy stays below 84.1%"};
-  if (found.high > highest.level) return {{}, "accuracy does not clearly reach 84.1%"};
+  if (found.high > 2 * highest.level) return {{}, "accuracy does not clearly reach 84.1%"};
   if (found.median < lowest.level || found.low < lowest.level / 2)
     return {{}, "it may lie below the deviations that were tested"};
   return {found};

@@ -210,7 +210,7 @@ void add_predict(CLI::App& app) {
   add_list(verb, "--deviation", options.deviations, "A,B",
            "For dots, in degrees (default: the protocol's)");
   verb.add_option("--precision", options.precision,
-                  "For dots: the greatest standard error (default: 0.001)")
+                  "For dots: the greatest standard error (default: 0.0007)")
       ->check(CLI::Range(0.0001, 0.1).description(""))
       ->type_name("X");
   add_seed(verb, options.seed);

@@ -1,4 +1,4 @@
-flat in vec3 spot;        // centre in pixels; luminance
+flat in vec4 spot;        // centre in pixels; luminance; 1 to dither, and 0 to round
 uniform vec2 pixel_size;  // in radii
 
 const float quarter_pi = 0.78539816;
@@ -24,6 +24,7 @@ void main() {
   vec2 near = sign(edges.xy);
   float covered = dot(areas, vec4(1.0, -near.x, -near.y, near.x * near.y)) / (pixel_size.x * pixel_size.y);
   vec2 nearest = max(edges.xy, 0.0);
+  float code = code_for(mix(background, spot.z, covered)) + mix(0.5, noise(), spot.w);
   // The brighter of this and what is there already shows, so black leaves a pixel alone.
-  colour = dot(nearest, nearest) < 1.0 ? dithered(mix(background, spot.z, covered)) : gray(0.0);
+  colour = gray(dot(nearest, nearest) < 1.0 ? code : 0.0);
 }

@@ -1,7 +1,7 @@
-layout(location = 0) in vec3 place;  // centre in pixels; luminance
+layout(location = 0) in vec4 place;  // centre in pixels; luminance; 1 to dither
 uniform vec2 screen;                 // pixels
 uniform float point_size;
-flat out vec3 spot;
+flat out vec4 spot;
 
 void main() {
   spot = place;

@@ -17,6 +17,7 @@ float point_size(const Dots& dots, const Geometry& geometry) {
 
 DotPainter::DotPainter(const Geometry& geometry, const GammaCurve& gamma)
     : geometry_(geometry),
+      gamma_(gamma),
       program_("dot.frag", geometry, gamma, "", "dot.vert"),
       point_size_(program_.uniform("point_size")),
       pixel_size_(program_.uniform("pixel_size")),
@@ -43,12 +44,16 @@ void DotPainter::prepare(std::span<const Scene* const> scenes) {
 void DotPainter::paint(const Dots& dots, Luminance background, Moment moment) {
   const Pixels scale = pixels_per_degree(geometry_);
   const Pixels centre = pixels_from(dots.centre, geometry_);
+  // Dither makes a faint dot right on average, but rounding keeps a strong one steadier.
+  const Luminance faint =
+      gamma_.table()[std::min(gamma_.nearest_code(background) + 16, GammaCurve::top_code)];
   vertices_.clear();
   for (const Dots::Dot& dot : dots.dots) {
     const Offset offset = dots.offset_of(dot, moment.time);
     vertices_.push_back({static_cast<float>(centre.x + offset.x.value * scale.x),
                          static_cast<float>(centre.y + offset.y.value * scale.y),
-                         static_cast<float>(dot.luminance.value)});
+                         static_cast<float>(dot.luminance.value),
+                         dot.luminance <= faint ? 1.0F : 0.0F});
   }
   program_.use(background);
   glUniform1f(point_size_, point_size(dots, geometry_));
@@ -59,7 +64,7 @@ void DotPainter::paint(const Dots& dots, Luminance background, Moment moment) {
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.name());
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(vertices_).size_bytes()),
                vertices_.data(), GL_STREAM_DRAW);
-  glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, nullptr);
+  glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
   glEnableVertexAttribArray(0);
   glEnable(GL_PROGRAM_POINT_SIZE);
   // Luminance rises with the code, so the greater code is the brighter dot.

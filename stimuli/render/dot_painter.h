@@ -20,11 +20,12 @@ class DotPainter {
 
  private:
   Geometry geometry_;
+  GammaCurve gamma_;
   Program program_;
   GLint point_size_, pixel_size_, noise_key_;
   GlObject buffer_;
-  /// For each dot: its centre in pixels, and its luminance.
-  std::vector<std::array<float, 3>> vertices_;
+  /// For each dot: its centre in pixels, its luminance, and whether it is dithered.
+  std::vector<std::array<float, 4>> vertices_;
 };
 
 }  // namespace limen

@@ -80,6 +80,16 @@ TEST_F(AtTheKeyboard, TwoEscapesOrATerminationEndTheRunCleanly) {
             "escape,quit");
 }
 
+TEST_F(AtTheKeyboard, TheDotsDemoTakesArrowKeysThroughToASummary) {
+  Process run = home.start({"run", "dots-demo", "--observer", "me", "--pilot"});
+  type_until(run, {"space", "Up"});
+  EXPECT_THAT(run.wait().out, HasSubstr("has finished 1 of 1 session"));
+  const std::string file = home.data("dots-demo/me.pilot.sqlite");
+  EXPECT_EQ(cell(file, "SELECT count(*) FROM trials WHERE choice = 1 AND correct = (sign = 1)"),
+            "24");
+  EXPECT_THAT(home.limen({"summary", file}).out, ContainsRegex("6 +1 +76 +4 +0\\.500"));
+}
+
 /// With a monitor's retrace. These need the processor to themselves.
 class AtAMonitor : public AtTheKeyboard {
  protected:

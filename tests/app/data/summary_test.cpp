@@ -92,7 +92,7 @@ TEST(Summary, TakesOnlyTheRealFilesOfAMixedFolder) {
   }
   const Summary summary = summary_of(lab.folder.path(), {.block = "staircase"});
   EXPECT_EQ(summary.kind, "real");
-  EXPECT_EQ(summary.on_time, 12);
+  EXPECT_EQ(summary.timing.on_time, 12);
   EXPECT_THAT(summary.notes, Contains(HasSubstr("Left out 1 pilot file")));
 }
 

@@ -64,14 +64,15 @@ class Counting : public WindowStation {
 };
 
 TEST_F(OnScreen, TheFrameLoopAllocatesNothing) {
-  const Protocol protocol = parse_protocol(find_protocol("gabor-attention"), rig);
-  Schedule schedule(protocol, {}, {});
   Counting station(rig, limen::Window::Mode::preview, "PILOT");
   TrialLoop loop(station, TrialLoop::Focus::ignored);
-  const Process typist({"xdotool", "key", "--repeat", "10000", "--repeat-delay", "100", "5"},
+  const Process typist({"xdotool", "key", "--repeat", "10000", "--repeat-delay", "100", "5", "Up"},
                        {{"DISPLAY", screen.display()}});
-  // The very first trial has feedback in words, and the other has four patches and a staircase.
-  for (const int block : {1, 4}) {
+  // The very first trial has feedback in words, and the next has four patches and a staircase.
+  for (const auto& [name, block] :
+       {std::pair{"gabor-attention", 1}, {"gabor-attention", 4}, {"dots-demo", 1}}) {
+    const Protocol protocol = parse_protocol(find_protocol(name), rig);
+    Schedule schedule(protocol, {}, {});
     const std::size_t before = allocations;
     const Outcome outcome = loop.present(schedule.plan({.block = block}, rig.refresh, {}));
     EXPECT_TRUE(outcome.response);

@@ -26,7 +26,8 @@ class Screen {
         canvas_(geometry_),
         renderer_(geometry_, gamma_) {}
 
-  [[nodiscard]] Luminance background() const { return gamma_.nearest({60}); }
+  [[nodiscard]] Luminance nearest(double luminance) const { return gamma_.nearest({luminance}); }
+  [[nodiscard]] Luminance background() const { return nearest(60); }
 
   Photograph photograph(std::vector<Item> items, Moment moment = {}) {
     const Scene scene{background(), std::move(items)};
@@ -63,6 +64,40 @@ int brightest_row(const Photograph& photo, int column) {
     if (photo.luminance(column, row) > photo.luminance(column, best)) best = row;
   }
   return best;
+}
+
+TEST(Renderer, GivesADotOfAnySizeAndContrastItsLightAnywhereOnPixelsThatAreNotSquare) {
+  Photograph display = small_display();
+  display.columns = 160;
+  Screen screen(display);
+  for_all([&] {
+    const double diameter = between(0.07, 2.9);
+    const double faint = std::exp(between(-1, 1.5));
+    const double strong = (screen.nearest(between(70, 120)) - screen.background()).value;
+    const double increment = whole_between(0, 1) == 0 ? faint : strong;
+    const Dots::Dot dot{
+        {{between(-1, 1)}, {between(-1, 1)}}, {}, {}, screen.background() + Luminance{increment}};
+    const Photograph photo = screen.photograph({Dots{.diameter = {diameter}, .dots = {dot}}},
+                                               {.noise = *rc::gen::arbitrary<std::uint64_t>()});
+    double light = 0;
+    for (int pixel = 0; pixel < 160 * 200; ++pixel)
+      light += photo.luminance(pixel % 160, pixel / 160) - photo.luminance(0, 0);
+    // Dither moves each pixel by an SD of at most half a step, which is 0.52 cd/m2 at white.
+    const double dither = 0.52 * std::sqrt((16 * diameter + 2) * (20 * diameter + 2));
+    RC_ASSERT(std::abs(light - increment * M_PI / 4 * diameter * diameter * 16 * 20) < 3 * dither);
+  });
+}
+
+TEST(Renderer, ShowsTheBrighterOfTwoDotsAndMovesADotAt90DegreesUp) {
+  Screen screen(small_display());
+  Dots dots{.diameter = {1}, .speed = {5}, .dots = {{{}, {90}, {}, {120}}, {{}, {90}, {}, {80}}}};
+  for (int order = 0; order < 2; ++order) {
+    // After 40 frames at 100 Hz it is 2 deg up.
+    const Photograph photo = screen.photograph({dots}, {Seconds{0.4}});
+    EXPECT_EQ(photo.luminance(100, 60), 120);
+    EXPECT_EQ(photo.luminance(100, 100), photo.luminance(0, 0));
+    std::swap(dots.dots.front(), dots.dots.back());
+  }
 }
 
 TEST(Renderer, DrawsTheGaborThatWasAskedFor) {
