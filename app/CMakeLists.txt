@@ -7,13 +7,13 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(limen_app
   commands/amend.cpp commands/category_fits.cpp commands/check.cpp commands/command_line.cpp
-  commands/dot_reports.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
+  commands/dot_listing.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
   commands/fitting.cpp commands/output.cpp commands/predict.cpp commands/psychometric.cpp
   commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
   commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
-  commands/tracking_fits.cpp
+  commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
   data/category_data.cpp data/cells.cpp data/counts.cpp data/csv.cpp data/dot_data.cpp
-  data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp data/summary.cpp
+  data/dot_rows.cpp data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp data/summary.cpp
   data/tracking_data.cpp data/trial_reader.cpp
   fitting/batch.cpp fitting/draws.cpp fitting/kept.cpp fitting/recovery.cpp fitting/threads.cpp
   devices/model_station.cpp devices/platform.cpp devices/window.cpp devices/window_station.cpp

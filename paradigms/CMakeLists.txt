@@ -6,7 +6,7 @@ add_library(limen_paradigms
   blocks.cpp key.cpp page.cpp procedures.cpp protocol.cpp random.cpp rig.cpp schedule.cpp
   staircase.cpp timeline.cpp trial.cpp variation.cpp
   dots/conditions.cpp dots/design.cpp dots/figures.cpp dots/motion.cpp dots/observer.cpp
-  dots/paradigm.cpp dots/prediction.cpp dots/recovery.cpp dots/task.cpp
+  dots/paradigm.cpp dots/parameters.cpp dots/prediction.cpp dots/recovery.cpp dots/task.cpp
   gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp
   gabor/parameters.cpp gabor/recovery.cpp gabor/tasks.cpp)
 add_library(limen::paradigms ALIAS limen_paradigms)

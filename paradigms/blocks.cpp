@@ -56,8 +56,9 @@ class SessionReader {
       if (trials % step == 0) continue;
       const int below = std::max(step, trials / step * step);
       setting.refuse(
-          fmt::format("{} cannot be split among the {} conditions in their proportions",
-                      counted(trials, "trial"), factor.name),
+          fmt::format("{} cannot be split among the {}conditions in their proportions",
+                      counted(trials, "trial"),
+                      factor.name == "condition" ? "" : factor.name + ' '),
           fmt::format("Use a multiple of {}, such as {} or {}", step, below, below + step));
     }
     return trials;
@@ -153,6 +154,9 @@ class SessionReader {
         per->refuse(fmt::format("the {} task has no conditions", outline.name), "Remove 'per'");
       }
       level.per = per->pick(outline.factors);
+    } else if (block.parts > 1) {
+      setting.refuse("blocks of different conditions would share a staircase",
+                     "Add 'per: condition'");
     }
     return level;
   }

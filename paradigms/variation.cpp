@@ -57,7 +57,10 @@ void Variation::check(const std::string& name, const Staircase& staircase, doubl
                   "Change its levels, or its limits and steps");
     }
   }
-  if (!varies)
+  // Spacing, say, does nothing to a lone dot, so it is enough that the last condition is affected.
+  if (!varies &&
+      part_ + 1 ==
+          kind_.read(protocol_, rig_, style_)->read_tasks(protocol_["blocks"][block_]).size())
     sets.refuse(fmt::format("this setting has no effect in the block '{}'", block_),
                 "Name one that its task uses");
 }

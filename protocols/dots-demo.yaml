@@ -23,6 +23,7 @@ timing:   # assumed
   feedback: 500 ms
 may_round: [ready, motion, feedback]
 
+# If you change these, reword the instructions and the reminder to match.
 keys: {counterclockwise: [up, left], clockwise: [down, right]}   # assumed
 
 blocks:

@@ -24,6 +24,7 @@ timing:   # assumed
   feedback: 500 ms
 may_round: [ready, motion, feedback]
 
+# If you change these, reword the instructions and the reminder to match.
 keys: {counterclockwise: [up, left], clockwise: [down, right]}   # assumed
 
 rest: {every: 100 trials, at_least: 10 s}   # and between blocks

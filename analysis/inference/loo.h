@@ -34,6 +34,9 @@ struct Estimate {
   double low = 0, high = 0;
 };
 
+/// A difference in elpd below this may be no more than the Monte Carlo error of converged fits.
+inline constexpr double loo_resolution = 0.2;
+
 /// The gain in elpd of one model over another on the same observations, with a normal interval.
 Estimate gain(std::span<const LeftOut> model, std::span<const LeftOut> against);
 

@@ -5,14 +5,16 @@
 
 namespace limen::tracking {
 
+std::vector<double> deviations_from(double least) {
+  constexpr int steps = 61;
+  std::vector<double> axis{0};
+  for (int step = 0; step <= steps; ++step)
+    axis.push_back(least * std::pow(180 / least, 1.0 * step / steps));
+  return axis;
+}
+
 const std::vector<double>& deviation_axis(const Condition& condition) {
-  static const std::vector<double> any = [] {
-    constexpr int steps = 61;
-    std::vector<double> axis{0};
-    for (int step = 0; step <= steps; ++step)
-      axis.push_back(0.2 * std::pow(900, 1.0 * step / steps));
-    return axis;
-  }();
+  static const std::vector<double> any = deviations_from(0.2);
   return condition.known_deviations.empty() ? any : condition.known_deviations;
 }
 

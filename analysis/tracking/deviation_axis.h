@@ -7,8 +7,11 @@
 
 namespace limen::tracking {
 
+/// 63 deviations: 0, and then from the least to 180 degrees in equal ratios.
+std::vector<double> deviations_from(double least);
+
 /// The deviations at which a condition is tabulated: those that its block has or, where any can
-/// occur, 63 from 0 to 180 degrees, close enough to join by straight lines.
+/// occur, those from 0.2 degrees, which are close enough to join by straight lines.
 const std::vector<double>& deviation_axis(const Condition& condition);
 
 /// A deviation's place between two neighbours on an axis.

@@ -26,16 +26,14 @@ Table::Plan plan_for(const Simulation& simulation, const Prior& prior, const Cel
                      std::uint64_t seed) {
   std::size_t trials = 0;
   for (const Count& count : cell.counts) trials += count.trials;
-  const double growth = std::pow(simulation.condition.set_size, prior.exponent.high);
+  const double growth = std::pow(simulation.condition.set_size,
+                                 std::max(0.5, prior.exponent.value_or(Interval{0, 0}).high));
   return {simulation,
           {prior.sigma.low, prior.sigma.high * growth},
           {prior.sigma_position.low, prior.sigma_position.high * growth},
           std::clamp<std::size_t>(std::bit_ceil(34 * trials), 1U << 13U, 1U << 20U),
           seed};
 }
-
-/// The exponent that a fit frees or sets is that of the model whose noise always grows.
-bool follows_prior_exponent(const Model& model) { return model.exponent > 0; }
 
 }  // namespace
 
@@ -55,9 +53,10 @@ double Unknowns::Axis::value(double share) const {
 Unknowns::Unknowns(const Problem& problem) {
   const Model& model = *problem.model;
   const Prior& prior = problem.prior;
+  const Interval exponent = prior.exponent_of(model);
   fixed_ = {.sigma_position = 1,
             .capacity = static_cast<int>(prior.capacity.low),
-            .exponent = follows_prior_exponent(model) ? prior.exponent.low : 0,
+            .exponent = exponent.low,
             .rule = problem.rule};
   for (std::size_t speed = 0; model.has_sigma && speed < problem.speeds; ++speed) {
     if (std::ranges::count(problem.cells, speed, &Cell::speed) == 0) continue;
@@ -69,8 +68,7 @@ Unknowns::Unknowns(const Problem& problem) {
     axes_.push_back({Kind::sigma_position, "sigma_position", prior.sigma_position});
   if (model.has_capacity && prior.capacity.low < prior.capacity.high)
     axes_.push_back({Kind::capacity, "capacity", prior.capacity});
-  if (follows_prior_exponent(model) && prior.exponent.low < prior.exponent.high)
-    axes_.push_back({Kind::exponent, "exponent", prior.exponent});
+  if (exponent.low < exponent.high) axes_.push_back({Kind::exponent, "exponent", exponent});
   axes_.push_back({Kind::lapse, "lapse", {0, 1}});
 }
 

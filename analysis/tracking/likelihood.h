@@ -12,8 +12,13 @@ namespace limen::tracking {
 /// The noises are log-uniform, the capacity and the exponent uniform, and the lapse Beta(1, 20).
 struct Prior {
   Interval sigma{0.5, 60}, sigma_position{1, 200}, capacity{1, 8};
-  /// Of the model `constrained`. It is fixed where the ends are equal.
-  Interval exponent{0.5, 0.5};
+  /// In place of the usual one, in models that have one. It is fixed where the ends are equal.
+  std::optional<Interval> exponent;
+
+  [[nodiscard]] Interval exponent_of(const Model& model) const {
+    const double usual = model.exponent.value_or(0);
+    return model.exponent && exponent ? *exponent : Interval{usual, usual};
+  }
 };
 
 /// All that a fit depends on, but for the sampler's settings.

@@ -111,6 +111,7 @@ std::span<const Model> models() {
             .terms = capacity_bayes,
             .has_capacity = true,
             .has_rule = true,
+            .simulates_attended = true,
             .exponent = 0},
       Model{.name = "slots", .terms = slots, .has_capacity = true, .fast_sigma = 3},
       Model{.name = "limited-capacity",

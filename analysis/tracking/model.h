@@ -39,6 +39,8 @@ struct Model {
   /// tabulate them.
   std::vector<Term> (*terms)(const Condition& condition, const Parameters& parameters);
   bool has_sigma = true, has_capacity = false, has_rule = false;
+  /// Whether its terms mix simulations of the dots that it might attend to.
+  bool simulates_attended = false;
   /// The usual one, in a model that has one.
   std::optional<double> exponent;
   /// The paper's sigma at 32 deg/s.

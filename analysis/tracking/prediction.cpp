@@ -83,7 +83,7 @@ std::optional<double> expected_threshold(const Observer& observer, const Conditi
                                          const Precision& precision) {
   const Parameters& parameters = observer.parameters;
   const std::vector<Term> terms = observer.model->terms(condition, parameters);
-  const std::vector<double>& axis = deviation_axis(condition);
+  const std::vector<double> axis = deviations_from(std::min(parameters.sigma, 10.0) / 10);
   std::vector<std::vector<double>> shares(terms.size());
   std::ranges::transform(terms, shares.begin(), [&](const Term& term) {
     return shares_of(term, parameters, batch_for(term, axis, precision));
@@ -110,8 +110,7 @@ double counterclockwise_chance(const Observer& observer, Condition condition, st
                                std::span<const std::size_t> attention, std::uint64_t seed) {
   const Parameters& parameters = observer.parameters;
   const double turn = std::ranges::find(dots, true, &Dot::is_target)->turn;
-  if (observer.model->has_capacity && observer.model->has_rule &&
-      parameters.capacity < condition.set_size)
+  if (observer.model->simulates_attended && parameters.capacity < condition.set_size)
     attend(condition, dots, attention.first(parameters.capacity));
   double chance = 0;
   for (const Term& term : observer.model->terms(condition, parameters)) {

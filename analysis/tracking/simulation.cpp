@@ -29,7 +29,9 @@ HWY_INLINE hn::Vec<Integers> clockwise_reports(Evidence& evidence, const Percept
     const Floats deviation = count == 1 ? all(deviations.front())
                                         : GatherIndex(Tag(), deviations.data(),
                                                       Min(last, found + Set(Integers(), step - 1)));
-    const auto clockwise = evidence.balance(percept, deviation, sigma) < all(0);
+    const Floats balance = evidence.balance(percept, deviation, sigma);
+    // Noise settles a tie.
+    const auto clockwise = IfThenElse(balance == all(0), percept.pairs[0].noise, balance) < all(0);
     found += IfThenElseZero(RebindMask(Integers(), clockwise), Set(Integers(), step));
   }
   return Min(found, Set(Integers(), count));

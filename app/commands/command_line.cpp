@@ -111,7 +111,7 @@ void add_fitting_options(CLI::App& verb, FittingOptions& options) {
                   "Ranges in place of the paper's, such as '{psi: [0, 20]}'")
       ->type_name("PARAMS");
   verb.add_option("--exponent", options.exponent,
-                  "For constrained: a number (default: 0.5), or free")
+                  "For constrained and capacity-bayes: a number, or free")
       ->type_name("X");
   verb.add_option("--rule", options.rule, "For the Bayesian tracking models: bayes, or signed-max")
       ->type_name("NAME");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "analysis/inference/bootstrap.h"
@@ -62,7 +63,12 @@ FitReport::FitReport(const FitBatch& batch, const std::vector<FitSummary>& fits)
       models_(batch.models) {}
 
 Estimate FitReport::comparison(std::size_t model, std::size_t against) const {
-  if (observers_ == 1) return gain(fit(0, model).scores, fit(0, against).scores);
+  if (observers_ == 1) {
+    // Each LOO has a Monte Carlo error too, which is all that parts two identical models.
+    const Estimate found = gain(fit(0, model).scores, fit(0, against).scores);
+    const double reach = std::hypot(found.high - found.median, loo_resolution);
+    return {found.median, found.median - reach, found.median + reach};
+  }
   std::vector<double> gains(observers_);
   for (std::size_t observer = 0; observer < observers_; ++observer)
     gains[observer] = gain(fit(observer, model).scores, fit(observer, against).scores).median;
@@ -175,7 +181,11 @@ std::string FitReport::loo_table() const {
       elpds.push_back(Loo(fit(observer, model).scores).elpd);
       row.push_back((fit(observer, model).diagnostics.pass() ? "" : "?") + fixed(elpds.back(), 1));
     }
-    if (models_ > 1) row.push_back(name(std::ranges::max_element(elpds) - elpds.begin()));
+    std::vector<std::string> best;
+    for (std::size_t model = 0; model < models_ && models_ > 1; ++model) {
+      if (elpds[model] > std::ranges::max(elpds) - loo_resolution) best.push_back(name(model));
+    }
+    row.push_back(fmt::to_string(fmt::join(best, " or ")));
     rows.push_back(row);
   }
   return "\nLeave-one-out log likelihood (PSIS-LOO; higher is better)\n\n" +

@@ -61,6 +61,12 @@ void print_warnings(const std::vector<std::string>& warnings) {
 
 std::string fixed(double number, int decimals) { return fmt::format("{:.{}f}", number, decimals); }
 
+Json or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+std::string or_dash(std::optional<double> number, int decimals) {
+  return number ? fixed(*number, decimals) : "-";
+}
+
 std::string p_text(double p) { return p < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p); }
 
 }  // namespace limen

@@ -23,6 +23,8 @@ void print_timing(const Timing& timing);
 void print_warnings(const std::vector<std::string>& warnings);
 
 std::string fixed(double number, int decimals);
+std::string or_dash(std::optional<double> number, int decimals);
+Json or_null(std::optional<double> number);
 /// Such as "p = 0.012" or "p < 0.001".
 std::string p_text(double p);
 

@@ -67,8 +67,9 @@ void print_models(const std::vector<Recovery>& recoveries) {
       power.push_back({std::string(recovery.model), std::string(rival.model),
                        fixed(rival.gain_mean, 1), fixed(rival.gain_sd, 1),
                        rival.observers_needed ? std::to_string(*rival.observers_needed)
-                       : rival.gain_mean <= 0 ? "no gain"
-                                              : fmt::format("over {}", most_observers)});
+                       : rival.gain_mean < loo_resolution
+                           ? "no gain"
+                           : fmt::format("over {}", most_observers)});
     }
   }
   fmt::print("\nObservers for whom each model had the best LOO\n\n{}",

@@ -10,6 +10,7 @@
 #include "app/fitting/kept.h"
 #include "app/fitting/threads.h"
 #include "paradigms/dots/paradigm.h"
+#include "paradigms/dots/parameters.h"
 #include "paradigms/dots/recovery.h"
 
 namespace limen {
@@ -50,8 +51,8 @@ class Fitter {
   [[nodiscard]] tracking::Parameters typical(const Model& model, double speed) const {
     tracking::Parameters parameters = model.typical(speed);
     parameters.rule = rule_;
-    if (model.exponent > 0)
-      parameters.exponent = std::midpoint(prior_.exponent.low, prior_.exponent.high);
+    const Interval exponent = prior_.exponent_of(model);
+    parameters.exponent = std::midpoint(exponent.low, exponent.high);
     return parameters;
   }
 
@@ -77,12 +78,14 @@ class Fitter {
 
  private:
   void read_exponent(const Setting& given) {
-    if (std::ranges::none_of(models_, [](const Model* model) { return model->exponent > 0; }))
-      given.refuse("it is for the model constrained",
-                   "Add that to --model, or leave the option out");
-    prior_.exponent =
+    if (std::ranges::none_of(models_,
+                             [](const Model* model) { return model->exponent.has_value(); }))
+      given.refuse("it is for constrained and capacity-bayes",
+                   "Add one to --model, or leave the option out");
+    const Interval range =
         given.word() == "free" ? Interval{0, 1} : Interval{given.number(), given.number()};
-    if (prior_.exponent.low < 0 || prior_.exponent.high > 1)
+    prior_.exponent = range;
+    if (range.low < 0 || range.high > 1)
       given.refuse("it is out of range", "Give from 0 to 1, or free");
   }
 
@@ -114,8 +117,8 @@ class Fitter {
                                     const std::vector<tracking::Cell>& cells) const {
     std::string key =
         fmt::format("{} {} {}", tracking::fit_version, static_cast<int>(rule_), speeds);
-    for (const Interval range :
-         {prior_.sigma, prior_.sigma_position, prior_.capacity, prior_.exponent})
+    for (const Interval range : {prior_.sigma, prior_.sigma_position, prior_.capacity,
+                                 prior_.exponent.value_or(Interval{})})
       key += fmt::format(" {} {}", range.low, range.high);
     for (const auto& [condition, speed, counts] : cells) {
       // Naming every member stops the build if one is added.
@@ -140,11 +143,11 @@ class Fitter {
 
 std::vector<tracking::Parameters> parameters_at(const Setting& given, const Fitter& fitter,
                                                 const Model& model,
-                                                const std::vector<double>& speeds) {
-  for (const auto& [key, needed] :
-       {std::pair{"sigma", model.has_sigma}, std::pair{"sigma_position", model.has_rule},
-        std::pair{"capacity", model.has_capacity}}) {
-    if (needed) static_cast<void>(given[key]);
+                                                const std::vector<double>& speeds,
+                                                const std::vector<tracking::Cell>& cells) {
+  const tracking::Unknowns unknowns(fitter.problem(model, speeds.size(), cells));
+  for (const tracking::Unknowns::Axis& axis : unknowns.axes()) {
+    if (axis.name != "lapse") static_cast<void>(given[axis.name.substr(0, axis.name.find('['))]);
   }
   std::vector<tracking::Parameters> by_speed(speeds.size());
   for (std::size_t index = 0; index < speeds.size(); ++index)
@@ -161,7 +164,7 @@ std::vector<FitBatch::Evaluation> evaluate(const FitOptions& options, const Fitt
   for (const auto& [id, cells, trials] : data.observers) {
     for (const Model* model : fitter.models()) {
       const std::vector<tracking::Parameters> by_speed =
-          parameters_at(given, fitter, *model, data.speeds);
+          parameters_at(given, fitter, *model, data.speeds, cells);
       double sum = 0;
       for (const tracking::Cell& cell : cells) {
         dots::require_summable(*model, model->terms(cell.condition, by_speed[cell.speed]));
@@ -178,10 +181,10 @@ std::vector<FitBatch::Evaluation> evaluate(const FitOptions& options, const Fitt
 FitBatch tracking_fits(const FitOptions& options) {
   refuse_options("dot", {{"--conditions", !options.conditions.empty()},
                          {"--category-sds", !options.category_sds.empty()},
-                         {"--confidence-levels", options.confidence_levels.has_value()},
-                         {"--pool", options.pool}});
+                         {"--confidence-levels", options.confidence_levels.has_value()}});
   DotReading reading = dot_reading_from(options);
   reading.drop_missing = options.drop_missing;
+  reading.pool = options.pool;
   reading.joint = true;
   const TrackingData data = tracking_data(read_dot_data(options.data, reading), options.observers);
   const Fitter fitter(options);
@@ -195,10 +198,15 @@ FitBatch tracking_fits(const FitOptions& options) {
   if (data.speeds.size() > 1) batch.description += ", each with its own sigma";
   if (options.priors)
     batch.notes.push_back("The priors are not the usual ones: " + *options.priors);
-  if (options.exponent)
-    batch.notes.push_back("The exponent of constrained is " + *options.exponent + '.');
+  if (options.exponent) batch.notes.push_back("The exponent is " + *options.exponent + '.');
   if (options.rule)
     batch.notes.push_back("The Bayesian models use the rule " + *options.rule + '.');
+  const auto distracted = [](const tracking::Cell& cell) {
+    return cell.condition.distractor_deviation > 0;
+  };
+  if (std::ranges::any_of(data.observers.front().cells, distracted) &&
+      std::ranges::any_of(fitter.models(), &Model::has_rule))
+    batch.notes.emplace_back(dots::distractor_note);
   if (options.at) {
     with_threads(options.threads, [&] { batch.evaluations = evaluate(options, fitter, data); });
     return batch;

@@ -28,7 +28,11 @@ class CountReader {
     std::vector<Columns> headers{{name("level"), name("yes"), name("trials")},
                                  {name("level"), name("response")},
                                  {name("level"), "correct"}};
-    if (!names_.contains("level")) headers.push_back({"staircase_level", "correct"});
+    if (!names_.contains("level")) {
+      headers.insert(headers.end(), {{"staircase_level", "correct"},
+                                     {"set_size", "deviation", "correct"},
+                                     {"set_size", "deviation", "yes", "trials"}});
+    }
     const Table table(std::move(source), headers,
                       "Name them level, with yes and trials or with response, or say which they "
                       "are, as in --columns level=contrast");
@@ -115,10 +119,27 @@ class CountReader {
     return named != names_.end() ? named->second : role;
   }
 
+  /// Each condition has its own curve, which rises from chance.
+  void take_as_dots(const Table& table, const Layout& layout, std::vector<std::string>& by) {
+    if (!names_.contains("response")) data_.guess = 0.5;
+    if (layout.level == table.find("deviation"))
+      data_.function = &Setting::of_option("", "log-normal").pick(psychometric_functions());
+    if (!reading_.by.empty()) return;
+    by.clear();
+    const bool named =
+        table.find("condition") && layout.block_name && layout.level != table.find("deviation");
+    for (const char* column : named ? std::vector{"observer", "condition"}
+                                    : std::vector{"observer", "set_size", "deviating"}) {
+      if (table.find(column)) by.emplace_back(column);
+    }
+  }
+
   Layout lay_out(const Table& table) {
     for (const auto& [role, column] : names_) require_column("--columns", table, column);
     const bool own = table.find("staircase_level").has_value();
-    const Column level = table.find(name("level"));
+    const bool dots = table.find("set_size") && table.find("deviation");
+    Column level = table.find(name("level"));
+    if (!level && dots) level = table.find("deviation");
     Layout layout{level ? *level : table.column("staircase_level"), table.find(name("response")),
                   table.find(name("yes")), table.find(name("trials")), table.find("observer")};
     if (layout.response && table.find("correct") && !names_.contains("response")) {
@@ -126,6 +147,7 @@ class CountReader {
                        "Say which to fit: --columns response=correct, or response=response");
     }
     if (!layout.response) layout.response = table.find("correct");
+    if (dots && layout.trials && !layout.yes) layout.yes = layout.response;
     if (layout.yes && layout.trials && !names_.contains("response")) layout.response.reset();
     std::vector<std::string> by = reading_.by;
     if (own) {
@@ -139,9 +161,12 @@ class CountReader {
       // Every task has two categories.
       if (layout.response == table.find("correct")) data_.guess = 0.5;
     }
+    if (dots) take_as_dots(table, layout, by);
     for (const std::string& column : by) layout.by.push_back(require_column("--by", table, column));
-    for (const char* column : {"observer", "subject", "participant", "subj_idx", "condition",
-                               "group", "study", "task", "staircase", "set_size", "deviating"}) {
+    for (const char* column :
+         {"observer", "subject", "participant", "subj_idx", "condition", "group", "study", "task",
+          "staircase", "set_size", "deviating", "noisy_items", "distractor_deviation"}) {
+      if (dots && std::string_view(column) == "condition") continue;
       const Column found = table.find(column);
       if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
     }
@@ -236,8 +261,9 @@ CountData read_counts(const std::vector<std::filesystem::path>& data, const Coun
     const std::string id = file.require_identity().observer;
     for (const auto& [staircase, parameter, mean, sd] : file.staircases()) {
       if (parameter != "location" && parameter != "threshold") continue;
-      counts.notes.push_back(fmt::format("The staircase {} of {} ended at {} {:.4g} (SD {:.3g}).",
-                                         staircase, id, parameter, mean, sd));
+      counts.notes.push_back(
+          fmt::format("The staircase {} of {} ended at {} {:.4g} (SD {:.3g}), on its own scale.",
+                      staircase, id, parameter, mean, sd));
     }
   }
   counts.notes.insert(counts.notes.end(), files.notes.begin(), files.notes.end());

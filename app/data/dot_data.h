@@ -15,6 +15,8 @@ struct DotReading {
   std::vector<std::string> protocols;
   std::optional<std::string> block;
   bool drop_missing = false;
+  /// Whether a column such as speed may vary within one observer's rows.
+  bool pool = false;
   /// Whether the data may be from several protocols.
   bool joint = false;
 };
@@ -25,6 +27,8 @@ struct DotData {
   struct Origin {
     std::string name;
     std::optional<Source> protocol;
+    /// Files of one study have one kind of block chosen for them. Empty if its rows name none.
+    std::string study, block;
   };
 
   /// One observer's trials in one file that are alike in condition and timing.
@@ -46,8 +50,10 @@ struct DotData {
   std::vector<Group> groups;
   /// In the order of their first rows.
   std::vector<std::string> observers;
-  /// Each is empty where the data does not say.
+  /// Each is empty where the data does not say. The block is the first study's.
   std::string kind, block;
+  /// Whether a staircase varied something other than the deviation.
+  bool display_varies = false;
   std::vector<std::string> notes;
 };
 

@@ -99,7 +99,7 @@ DotSummary summarise(const DotData& data) {
   std::vector<Counts> curves;
   for (const std::string& observer : data.observers) {
     summary.observers.emplace_back(observer, describe(split(by_observer[observer], pooled)));
-    if (deviations.size() < 2) continue;
+    if (deviations.size() < 2 || data.display_varies) continue;
     for (const auto& [values, groups] : split(by_observer[observer], {"deviation"})) {
       summary.thresholds.push_back({observer, values, describe(values, groups).trials});
       curves.emplace_back();

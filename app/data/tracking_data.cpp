@@ -18,7 +18,7 @@ struct Described {
   dots::Conditions block;
 };
 
-Described describe(const DotData::Origin& origin, const std::string& block) {
+Described describe(const DotData::Origin& origin) {
   if (!origin.protocol) {
     throw InputError({origin.name}, "the models need to know the design of these dot trials",
                      "Name or write its protocol, as in --protocol dots-set-size");
@@ -28,7 +28,8 @@ Described describe(const DotData::Origin& origin, const std::string& block) {
     protocol["paradigm"].refuse("--protocol is for trials of dots",
                                 "Leave the option out, or name a dots protocol");
   const dots::Motion motion = dots::read_motion(protocol["dots"]);
-  return {protocol["name"].text(), motion.speed.value, dots::steady_conditions(protocol, block)};
+  return {protocol["name"].text(), motion.speed.value,
+          dots::steady_conditions(protocol, origin.block)};
 }
 
 const tracking::Condition& condition_of(const DotData::Group& group, const Described& design,
@@ -71,8 +72,7 @@ TrackingData tracking_data(const DotData& data, const std::vector<std::string>& 
     }
     groups.push_back(&group);
     if (designs.contains(group.origin)) continue;
-    const Described& design = designs[group.origin] =
-        describe(data.origins[group.origin], data.block);
+    const Described& design = designs[group.origin] = describe(data.origins[group.origin]);
     speeds.insert(design.speed);
     protocols.insert(design.name);
   }

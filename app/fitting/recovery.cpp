@@ -58,8 +58,9 @@ Recovery assess_recovery(std::span<const std::vector<double>> true_values,
   }
   for (std::size_t index = 0; index < models; ++index) {
     const TTest test = t_test(gains[index]).value_or(TTest{});
-    recovery.rivals[index] = {jobs[index].model, recovery.rivals[index].wins, test.mean, test.sd,
-                              observers_needed(gains[index])};
+    recovery.rivals[index] = {
+        jobs[index].model, recovery.rivals[index].wins, test.mean, test.sd,
+        test.mean < loo_resolution ? std::nullopt : observers_needed(gains[index])};
   }
   for (std::size_t index = 0; index < parameters.size(); ++index)
     recovery.parameters.push_back(tallies[index].result(parameters[index].name));

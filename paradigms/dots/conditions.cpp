@@ -104,6 +104,7 @@ void cross_distractors(const Setting& setting, std::vector<Case>& cases) {
     const int others = each.condition.set_size - each.condition.deviating;
     if (each.has_noisy_items)
       setting.refuse("the block has dim dots too", "Give each a block of its own");
+    if (others == 0) setting.refuse("every dot is a target", "Make deviating less than set_size");
     if (others % 2 != 0) {
       setting.refuse(fmt::format("{} cannot turn half one way and half the other",
                                  counted(others, "distractor")),

@@ -3,6 +3,7 @@
 #include "paradigms/blocks.h"
 #include "paradigms/dots/figures.h"
 #include "paradigms/dots/observer.h"
+#include "paradigms/dots/parameters.h"
 #include "paradigms/dots/task.h"
 
 namespace limen {
@@ -55,7 +56,8 @@ dots::Conditions dots::steady_conditions(const Setting& protocol, const std::str
     throw InputError({"--block"}, "practice is never fitted", "Choose other blocks");
   const Setting& blocks = protocol["blocks"];
   const bool by_name =
-      !name.empty() || blocks.find(test_block) != nullptr || blocks.entries().empty();
+      blocks.entries().size() != 1 &&
+      (!name.empty() || blocks.find(test_block) != nullptr || blocks.entries().empty());
   const Setting& block =
       by_name ? blocks[name.empty() ? test_block : name] : blocks.entries().back();
   allow_block_keys(block, dots_paradigm());

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "paradigms/dots/observer.h"
+#include "paradigms/dots/parameters.h"
 
 namespace limen::dots {
 namespace {

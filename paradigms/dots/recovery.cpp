@@ -19,7 +19,7 @@ tracking::Parameters scattered(const tracking::Observer& typical, const tracking
   parameters.sigma = near(parameters.sigma, prior.sigma);
   parameters.sigma_position = near(parameters.sigma_position, prior.sigma_position);
   parameters.capacity = static_cast<int>(std::lround(near(parameters.capacity, prior.capacity)));
-  if (typical.model->exponent > 0) parameters.exponent = near(parameters.exponent, prior.exponent);
+  parameters.exponent = near(parameters.exponent, prior.exponent_of(*typical.model));
   parameters.lapse *= 1 - random.uniform() / 2;
   return parameters;
 }

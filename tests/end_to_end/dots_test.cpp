@@ -191,6 +191,43 @@ TEST_F(WithDots, BadInputIsNamed) {
   EXPECT_THAT(refuse({"fit", home.folder / "a.csv"}), HasSubstr("--protocol"));
 }
 
+TEST_F(WithDots, FitNeitherDropsNorDoublesNorMergesFiles) {
+  const std::string trials = home.folder / "trials.csv";
+  succeed({"export", observe("dots-demo", "slots"), "--out", trials});
+  const std::string counts =
+      home.folder.write("counts.csv", "observer,set_size,deviation,yes,trials\nM,2,7,40,50\n");
+  const json joint = json_of(
+      {"fit", trials, counts, "--protocol", "dots-demo,dots-one-deviates", "--model", "slots"});
+  EXPECT_EQ(joint["fits"][0]["trials"], 24 + 50);
+  const auto refusal_of = [&](const std::string& text) {
+    return refuse({"fit", home.folder.write("a.csv", text), home.folder.write("b.csv", text),
+                   "--protocol", "dots-demo"});
+  };
+  EXPECT_THAT(refusal_of(contents(trials)), HasSubstr("b.csv:2: column trial"));
+  EXPECT_THAT(refusal_of("set_size,deviation,correct\n1,38,1\n"), HasSubstr("one person's"));
+  EXPECT_THAT(refusal_of("observer,set_size,deviation,correct,speed\nA,1,38,1,4\nA,1,38,1,32\n"),
+              HasSubstr("a.csv:3: column speed"));
+  EXPECT_THAT(refusal_of("observer,set_size,deviation,correct,sign,choice\nA,1,38,1,1,-1\n"),
+              HasSubstr("disagrees"));
+}
+
+TEST_F(WithDots, IdenticalModelsTie) {
+  const Words command{"fit", observe("dots-all-deviate", "constrained"), "--model",
+                      "constrained,slots"};
+  const json comparison = json_of(command)["comparisons"][0];
+  EXPECT_LT(comparison["low"], 0);
+  EXPECT_GT(comparison["high"], 0);
+  EXPECT_THAT(succeed(command), HasSubstr("constrained or slots"));
+  const json curves = json_of({"psychometric", command[1], "--threshold", "84.1%"})["fits"];
+  ASSERT_EQ(curves.size(), 6);
+  EXPECT_EQ(curves[0]["guess"], 0.5);
+}
+
+TEST_F(WithDots, BlockedConditionsCannotShareAStaircase) {
+  EXPECT_THAT(refuse({"check", edit("dots-one-deviates", ", per: condition", "")}),
+              HasSubstr("would share a staircase"));
+}
+
 TEST_F(WithDots, ABegunRunOfShuffledBlocksCannotChange) {
   const std::string before = edit("dots-set-size", "name: dots-set-size", "name: own");
   succeed({"simulate", before, "--model", "slots", "--observer", "M", "--sessions", "1"});

@@ -93,7 +93,7 @@ TEST(TrackingFit, MatchesAPosteriorAndAnExactLooSummedOnAGrid) {
 TEST(TrackingFit, FindsAFreeExponentAndASigmaForEachSpeed) {
   Observer truth = tracker("constrained");
   truth.parameters.exponent = 0.7;
-  Problem problem{.model = truth.model, .prior = {.exponent = {0, 1}}, .speeds = 2};
+  Problem problem{.model = truth.model, .prior = {.exponent = Interval{0, 1}}, .speeds = 2};
   for (const std::size_t speed : {0, 1}) {
     truth.parameters.sigma = speed == 0 ? 11 : 4;
     for (const int dots : {1, 2, 4}) {

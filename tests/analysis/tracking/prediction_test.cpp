@@ -90,6 +90,16 @@ TEST(TrackingModels, GiveThePapersThresholdsWhenOneDotTurns) {
     EXPECT_EQ(threshold(model, blocked(5, 1)), HUGE_VAL);
 }
 
+TEST(TrackingModels, ScaleTheirThresholdsWithTheNoiseAndGuessWhenItIsVast) {
+  Observer observer = tracker("constrained", 32);
+  observer.parameters.sigma_position = 0;
+  const double usual = expected_threshold(observer, blocked(3, 1), {}).value_or(0);
+  observer.parameters.sigma /= 100;
+  EXPECT_NEAR(100 * expected_threshold(observer, blocked(3, 1), {}).value_or(0) / usual, 1, 0.01);
+  observer.parameters.sigma = 1000;
+  EXPECT_NEAR(accuracy(observer, blocked(2, 1, {0.001}), 0.001), 0.5, 0.003);
+}
+
 TEST(TrackingModels, SeparateLargeAnglesOnlyWhenNoiseIsTheLimit) {
   for (const int dots : {4, 6, 8}) {
     EXPECT_LT(told("slots", dots, 1, 76) - told("slots", dots, 1, 38), 0.02);

@@ -128,7 +128,7 @@ TEST(DotProtocols, RefuseWhatCannotBeShownByItsLine) {
            {"clockwise: [down, right]", "clockwise: [down, up]", "listed twice"},
            {"    order: blocked", "    ordre: blocked", "order"},
            {"    order: blocked", "    distractor_deviation: 9 deg\n    order: blocked",
-            "half one way"},
+            "every dot is a target"},
            {"trials: 40", "trials: 41", "multiple of 2"}}) {
     const std::string message_given =
         refusal([&, a = from, b = to] { protocol_from(edited(text, a, b)); });
