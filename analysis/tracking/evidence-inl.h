@@ -60,7 +60,7 @@ class Evidence {
   /// The members of each subset of this size, one subset after another.
   [[nodiscard]] std::vector<int> subsets_of(int size) const {
     std::vector<int> members;
-    std::vector<char> chosen(count_);
+    std::vector<int> chosen(count_);
     std::fill_n(chosen.begin(), size, 1);
     do {
       for (int index = 0; index < count_; ++index) {
