@@ -18,7 +18,7 @@ CREATE TABLE runs (
   program_version TEXT NOT NULL,
   protocol_text TEXT NOT NULL,
   rig_text TEXT NOT NULL,
-  rig TEXT NOT NULL,              -- JSON: geometry, refresh, and the cd/m2 of each 8-bit code
+  rig TEXT NOT NULL,              -- JSON: geometry, refresh, and the cd/m2 of each gray code
   gamma TEXT NOT NULL CHECK (gamma IN ('measured', 'assumed')),
   changes TEXT,                   -- how the protocol and rig differ from the previous run's
   change_reason TEXT,
@@ -28,6 +28,10 @@ CREATE TABLE runs (
   refresh_hz REAL NOT NULL,       -- measured in a real run, and otherwise the rig's
   refresh_sd_ms REAL,             -- NULL where the rate was not measured
   flip_method TEXT NOT NULL,
+  key_method TEXT,                -- X server, evdev
+  priority TEXT,                  -- of a real run, and whether its memory was locked
+  tracker TEXT,
+  ramp TEXT,                      -- JSON: the video card's red, green and blue at 17 even steps
   driver TEXT,                    -- of OpenGL
   model TEXT,                     -- a simulation's model, then its parameters as YAML
   started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
@@ -36,7 +40,7 @@ CREATE TABLE runs (
 -- A run that was killed has neither 'completed' nor 'aborted'.
 CREATE TABLE events (
   run INTEGER NOT NULL REFERENCES runs,
-  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning
+  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning, drift check (failed)
   detail TEXT NOT NULL,
   at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
 );
@@ -50,7 +54,7 @@ CREATE TABLE attempts (
   slot INTEGER NOT NULL,          -- position in the block as first shuffled
   attempt INTEGER NOT NULL,
   block_name TEXT NOT NULL,
-  status TEXT NOT NULL,           -- answered, ambiguous, interrupted
+  status TEXT NOT NULL,           -- answered, or else why it was offered again
   trial INTEGER UNIQUE,           -- counts the answered attempts, voided ones too
   correct INTEGER,
   rt REAL,                        -- seconds from the flip that began the wait
@@ -81,6 +85,15 @@ CREATE TABLE keys (
   key TEXT NOT NULL,              -- by position
   symbol INTEGER NOT NULL,        -- what the layout made of it: Unicode, or an SDL keycode
   down INTEGER NOT NULL
+);
+
+-- As the tracker gave them, from an attempt's first flip to its last.
+CREATE TABLE gaze_samples (
+  attempt_id INTEGER PRIMARY KEY REFERENCES attempts,
+  drift_x REAL NOT NULL,          -- degrees: where it put the cross at the last drift check
+  drift_y REAL NOT NULL,
+  samples TEXT NOT NULL           -- JSON: [microseconds from the first flip, x, y], in hundredths of
+                                  -- a degree; only the time where the eye was not seen
 );
 
 -- The posterior after each answer or, for an up-down rule, the mean and SD of its reversals.
@@ -129,3 +142,9 @@ ORDER BY trial;
 CREATE VIEW flips AS
 SELECT attempt_id, flip.key AS frame, flip.value / 1e6 AS time
 FROM presentations, json_each(presentations.flips) AS flip;
+
+CREATE VIEW gaze AS
+SELECT attempt_id, json_extract(sample.value, '$[0]') / 1e6 AS time,
+       json_extract(sample.value, '$[1]') / 100.0 - drift_x AS x,
+       json_extract(sample.value, '$[2]') / 100.0 - drift_y AS y
+FROM gaze_samples, json_each(gaze_samples.samples) AS sample;

@@ -2,3 +2,6 @@ find_package(benchmark REQUIRED)
 
 add_executable(limen_bench frame.cpp staircase.cpp)
 target_link_libraries(limen_bench PRIVATE limen::app benchmark::benchmark_main)
+
+add_executable(limen_bench_loop frame_loop.cpp)
+target_link_libraries(limen_bench_loop PRIVATE limen_test_support)

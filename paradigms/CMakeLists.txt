@@ -3,8 +3,8 @@ find_library(LIBCSV csv REQUIRED)
 
 add_library(limen_paradigms
   input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp input/text.cpp
-  blocks.cpp key.cpp page.cpp procedures.cpp protocol.cpp random.cpp rig.cpp schedule.cpp
-  staircase.cpp timeline.cpp trial.cpp variation.cpp
+  blocks.cpp calibration.cpp equipment.cpp fixation.cpp key.cpp page.cpp procedures.cpp
+  protocol.cpp random.cpp readings.cpp rig.cpp schedule.cpp staircase.cpp timeline.cpp trial.cpp variation.cpp
   dots/conditions.cpp dots/design.cpp dots/figures.cpp dots/motion.cpp dots/observer.cpp
   dots/paradigm.cpp dots/parameters.cpp dots/prediction.cpp dots/recovery.cpp dots/task.cpp
   gabor/design.cpp gabor/figures.cpp gabor/observer.cpp gabor/paradigm.cpp

@@ -45,6 +45,8 @@ struct Messages {
   std::string rested = "Trial {trial} of {trials} is next.";
   std::string paused = "Paused.\n\nPress the space bar to go on, or Escape to end the run.";
   std::string finished = "That is all for this session. Thank you!";
+  std::string drift_check = "Look at the cross, and press the space bar.";
+  std::string broke_fixation = "Please keep your eyes on the cross.";
 };
 
 struct Feedback {

@@ -106,6 +106,8 @@ struct ParadigmKind {
   /// Whether a level that no staircase sets is one of a block's conditions, which the paradigm
   /// reads. Otherwise it is one number, which a session, a screening or an option may give.
   bool level_is_condition = false;
+  /// Whether it has a mark in the middle of the screen for gaze to stay on.
+  bool fixates = false;
   /// The keys that it adds to a protocol, to each block, and to a block's practice.
   Names protocol_keys, block_keys, practice_keys;
   std::shared_ptr<const Paradigm> (*read)(const Setting& protocol, const Rig& rig,

@@ -138,6 +138,7 @@ Protocol parse_protocol(const Source& source, const Rig& rig) {
   protocol.style = read_page_style(root, rig);
   protocol.messages = read_messages(root, protocol.style);
   protocol.paradigm = protocol.kind->read(root, rig, protocol.style);
+  if (protocol.kind->fixates) protocol.fixation = read_fixation_rule(root);
   if (const Setting* rest = root.find("rest")) protocol.rests = read_rests(*rest);
   if (const Setting* staircases = root.find("staircases")) {
     for (const Setting& staircase : staircases->entries()) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/staircase/screening.h"
+#include "paradigms/fixation.h"
 #include "paradigms/page.h"
 #include "paradigms/paradigm.h"
 #include "paradigms/rig.h"
@@ -101,6 +102,7 @@ struct Protocol {
   PageStyle style;
   Messages messages;
   std::optional<Rests> rests;
+  std::optional<FixationRule> fixation;
   std::map<std::string, Staircase> staircases;
   std::optional<ScreeningPlan> screening;
   std::vector<Session> sessions;

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "paradigms/calibration.h"
+#include "paradigms/equipment.h"
 #include "paradigms/input/text.h"
 #include "stimuli/gamma.h"
 #include "stimuli/geometry.h"
@@ -14,18 +16,24 @@ struct Rig {
   Geometry geometry;
   Hertz refresh;
   GammaCurve gamma;
-  /// False where no photometer has checked the curve.
-  bool gamma_measured = false;
+  /// None where no photometer has checked the curve.
+  std::optional<Calibration> calibration;
   /// Which of the computer's monitors, from 1.
   int monitor = 1;
+  /// Whether a trial with a frame out of time is set aside and offered again.
+  bool repeats_late_trials = true;
+  Equipment equipment;
 
   /// "measured" or "assumed".
   [[nodiscard]] std::string_view gamma_source() const {
-    return gamma_measured ? "measured" : "assumed";
+    return calibration ? "measured" : "assumed";
   }
 };
 
-/// A table of readings named in the rig is looked for in `folder`.
+/// A width, height or distance.
+Centimetres read_rig_length(const Setting& setting);
+Hertz read_refresh(const Setting& setting);
+/// Paths in the rig start from `folder`.
 Rig parse_rig(const Source& source, const std::filesystem::path& folder);
 Rig read_rig(const std::filesystem::path& path);
 /// For checks, pilots and simulations in a lab that has not described its display.

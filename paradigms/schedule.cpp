@@ -17,7 +17,7 @@ void Schedule::record(const Attempt& attempt) {
   if (attempt.status != Status::answered) {
     // Shown again at once, it would have a target that the observer knows. A new run, though, takes
     // up where the last one stopped.
-    if (!attempt.ended_run) ++slot.deferrals;
+    if (!attempt.ended_run || attempt.status != Status::interrupted) ++slot.deferrals;
     return;
   }
   slot.answered = true;

@@ -92,13 +92,20 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
-/// How an attempt at a trial ended.
+/// How an attempt at a trial ended. Any but the first has the trial offered again.
 enum class Status {
   answered,
   /// Two answer keys went down together.
   ambiguous,
   /// The run paused or ended before an answer.
   interrupted,
+  /// Answered, but with a frame out of time.
+  late,
+  lost_focus,
+  broke_fixation,
+  tracker_lost,
+  /// The video card's ramp changed, say, or a marker could not be sent.
+  rig_fault,
 };
 
 }  // namespace limen

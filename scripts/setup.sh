@@ -7,11 +7,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 limen_packages=(
   g++ cmake ninja-build pkg-config libboost-dev libcli11-dev libcsv-dev libepoxy-dev libfmt-dev
   libfreetype-dev libhwy-dev librandom123-dev libsdl2-dev libsqlite3-dev libstb-dev libx11-dev
-  libeigen3-dev libnlopt-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev
-  libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0
+  libeigen3-dev libnlopt-dev libpugixml-dev libtbb-dev libxcomposite-dev libxrandr-dev
+  libyaml-cpp-dev nlohmann-json3-dev libegl1 libegl-mesa0 libgl1-mesa-dri libglx-mesa0
 )
 test_packages=(
-  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev libxrandr-dev
+  libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
   x11-xkb-utils xauth xdotool xvfb
 )
 
@@ -34,8 +34,19 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Debian has no Lab Streaming Layer. Without it, its tests are skipped.
+install_liblsl() {
+  [[ -e build/liblsl/lib/liblsl.so ]] && return
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$PWD/build/liblsl" --channel conda-forge liblsl >&2
+  else
+    echo "liblsl is not installed, as that takes micromamba." >&2
+  fi
+}
+
 configure_with_tests() {
   install_packages "${limen_packages[@]}" "${test_packages[@]}"
+  install_liblsl
   cmake --preset "$1" -DBUILD_TESTING=ON --log-level=WARNING >&2
 }
 

@@ -4,7 +4,7 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 add_library(limen_stimuli
   gamma.cpp geometry.cpp scene.cpp typeset.cpp
   render/canvas.cpp render/cross_painter.cpp render/dot_painter.cpp render/gabor_painter.cpp
-  render/program.cpp render/renderer.cpp render/text_painter.cpp)
+  render/patch_painter.cpp render/program.cpp render/renderer.cpp render/text_painter.cpp)
 add_library(limen::stimuli ALIAS limen_stimuli)
 target_include_directories(limen_stimuli PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(limen_stimuli PRIVATE Boost::headers fmt::fmt Freetype::Freetype PkgConfig::epoxy)

@@ -1,29 +1,35 @@
 #pragma once
 
-#include <array>
+#include <bit>
 #include <span>
+#include <vector>
 
 #include "stimuli/units.h"
 
 namespace limen {
 
-/// The luminance that a display gives for each 8-bit gray code.
+/// The luminance that a display gives for each gray code, of 8 or 10 bits.
 class GammaCurve {
  public:
-  static constexpr int top_code = 255;
-  using Table = std::array<Luminance, top_code + 1>;
+  /// Readings name their gray by a level from 0 to this, whatever the bits.
+  static constexpr int top_level = 255;
+  using Table = std::vector<Luminance>;
 
   struct Reading {
-    int code = 0;
+    int level = 0;
     Luminance luminance;
   };
 
   /// The table must never fall, and must end above its start.
-  explicit GammaCurve(const Table& table);
-  static GammaCurve power_law(double exponent, Luminance black, Luminance white);
-  /// A monotone curve through four or more readings that rise in code from 0 to 255.
-  static GammaCurve through(std::span<const Reading> readings);
+  explicit GammaCurve(Table table);
+  static GammaCurve power_law(double exponent, Luminance black, Luminance white, int bits = 8);
+  /// A monotone curve through four or more readings that rise in level from 0 to 255.
+  static GammaCurve through(std::span<const Reading> readings, int bits = 8);
+  /// Corrects nothing: a "luminance" is shown as the level of that number.
+  static GammaCurve of_levels(int bits);
 
+  [[nodiscard]] int top_code() const { return static_cast<int>(table_.size()) - 1; }
+  [[nodiscard]] int bits() const { return std::countr_zero(table_.size()); }
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] Luminance black() const { return table_.front(); }
   [[nodiscard]] Luminance white() const { return table_.back(); }

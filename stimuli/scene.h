@@ -87,7 +87,17 @@ struct Dots {
   bool operator==(const Dots&) const = default;
 };
 
-using Item = std::variant<Gabor, Cross, Text, Dots>;
+/// An even rectangle, with its edges between pixels.
+struct Patch {
+  Point centre;
+  Degrees width, height;
+  Luminance luminance;
+  /// Otherwise it has the nearest gray code.
+  bool dithered = false;
+  bool operator==(const Patch&) const = default;
+};
+
+using Item = std::variant<Gabor, Cross, Text, Dots, Patch>;
 
 /// Everything on screen. The Gabors are drawn first, and then the other items in order.
 struct Scene {

@@ -15,10 +15,11 @@ target_link_libraries(limen_retrace PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(limen_test_support
   support/fake_station.cpp support/files.cpp support/gabor_fit.cpp support/lab.cpp
-  support/observers.cpp support/process.cpp)
+  support/network_devices.cpp support/observers.cpp support/process.cpp support/serial_devices.cpp
+  support/x_client.cpp)
 target_link_libraries(limen_test_support
   PUBLIC limen::app GTest::gmock_main rapidcheck
-  PRIVATE Eigen3::Eigen)
+  PRIVATE Eigen3::Eigen X11::X11 X11::Xcomposite X11::Xrandr)
 target_compile_definitions(limen_test_support PUBLIC
   LIMEN_SOURCE="${PROJECT_SOURCE_DIR}" LIMEN_PUBLISHED_DATA="${LIMEN_PUBLISHED_DATA}"
   LIMEN_PROGRAM="$<TARGET_FILE:limen>" LIMEN_RETRACE="$<TARGET_FILE:limen_retrace>")

@@ -34,7 +34,10 @@ class Population {
         return 2 * weights.sum() * weights.sum() < members * weights.square().sum();
       };
       bool arrives = true;
-      for (; too_uneven(); step *= 0.8) arrives = false;
+      while (too_uneven()) {
+        arrives = false;
+        step *= 0.8;
+      }
       power_ = arrives ? 1 : power_ + step;
       resample(weights);
       move(3);
@@ -88,9 +91,10 @@ class Population {
     std::vector<Eigen::Index> parents;
     const double gap = weights.sum() / members;
     double ahead = gap * uniform();
-    for (Eigen::Index parent = 0; std::ssize(parents) < members; ahead += gap) {
+    for (Eigen::Index parent = 0; std::ssize(parents) < members;) {
       for (; ahead > weights[parent] && parent + 1 < members; ++parent) ahead -= weights[parent];
       parents.push_back(parent);
+      ahead += gap;
     }
     points_ = points_(Eigen::all, parents).eval();
     logs_ = logs_(parents).eval();

@@ -31,6 +31,7 @@ struct Condition {
   /// What the block tells the observer, in rising order. No deviations stands for any above 0.
   std::vector<double> known_deviations;
   std::vector<int> known_counts;
+  // NOLINTNEXTLINE(readability-implicit-bool-conversion): the compiler compares the flag.
   auto operator<=>(const Condition&) const = default;
 };
 

@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
+#include "app/study/rig_warnings.h"
 
 namespace limen {
 namespace {
@@ -171,6 +172,7 @@ std::string conditions_text(const Block& block) {
   constexpr std::size_t most_listed = 6;
   const auto counts = condition_counts(block);
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [condition, count] : counts)
     parts.push_back(counts.size() > 1 ? fmt::format("{} {}", count, condition) : condition);
   if (parts.size() > most_listed) parts = {counted(parts.size(), "condition")};
@@ -228,10 +230,14 @@ void print_sessions(const Protocol& protocol, const Rig& rig) {
 void check(const ProtocolOptions& options) {
   const Rig rig = choose_rig(options, false);
   const Protocol protocol = parse_protocol(find_protocol(options.protocol), rig);
-  if (options.json) return print_json(as_json(protocol, rig));
-  print_display(protocol, rig);
-  for (const Task::Outline& task : tasks_of(protocol)) print_timeline(task, rig);
-  print_sessions(protocol, rig);
+  if (options.json) {
+    print_json(as_json(protocol, rig));
+  } else {
+    print_display(protocol, rig);
+    for (const Task::Outline& task : tasks_of(protocol)) print_timeline(task, rig);
+    print_sessions(protocol, rig);
+  }
+  print_warnings(rig_warnings(rig, protocol, today()));
 }
 
 }  // namespace limen

@@ -48,12 +48,16 @@ void add_seed(CLI::App& verb, std::uint64_t& seed) {
       ->type_name("N");
 }
 
+void add_rig_option(CLI::App& verb, RigOptions& options) {
+  verb.add_option("--rig", options.rig, "The display's rig file (default: the saved one)")
+      ->type_name("FILE");
+}
+
 void add_protocol_options(CLI::App& verb, ProtocolOptions& options) {
   verb.add_option("PROTOCOL", options.protocol,
                   "A YAML file, or a shipped one such as demo or dots-set-size")
       ->required();
-  verb.add_option("--rig", options.rig, "The display's rig file (default: the saved one)")
-      ->type_name("FILE");
+  add_rig_option(verb, options);
 }
 
 void add_observer_options(CLI::App& verb, ObserverOptions& options) {
@@ -146,13 +150,77 @@ void add_run(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "run", "Run an observer's next session, or resume the unfinished one", run);
   add_observer_options(verb, options);
-  verb.add_flag("--pilot", options.pilot,
-                "Run on any display, paced by the clock, into a file marked pilot");
+  CLI::Option* pilot = verb.add_flag(
+      "--pilot", options.pilot, "Run on any display, paced by the clock, into a file marked pilot");
+  verb.add_flag("--mouse-gaze", options.mouse_gaze,
+                "Pilot fixation control with the mouse for an eye")
+      ->needs(pilot);
+  verb.add_flag("--no-devices", options.no_devices,
+                "Pilot without the rig's tracker, markers and keyboard")
+      ->needs(pilot);
   add_yes(verb, options.answers, "--yes", "Start without asking");
   add_yes(verb, options.answers, "--new", "This is a new observer");
   add_yes(verb, options.answers, "--assumed-gamma", "Run although the rig's gamma is not measured");
   add_yes(verb, options.answers, "--accept-screening", "Take the screening's proposal");
   add_answer(verb, options.answers, "--accept-change", "Why the protocol or rig has changed");
+}
+
+void add_rig_new(CLI::App& rig) {
+  auto [verb, options] =
+      add_verb(rig, "new", "Describe a display, and save it as the lab's rig", rig_new);
+  add_rig_option(verb, options);
+  verb.add_flag("--force", options.force, "Replace the rig, calibration and all");
+  add_answer(verb, options.answers, "--monitor", "Which monitor, from 1");
+  add_answer(verb, options.answers, "--width", "Of the picture, such as '40 cm'");
+  add_answer(verb, options.answers, "--height", "Only if pixels are not square");
+  add_answer(verb, options.answers, "--distance", "From the eye to the screen");
+  add_answer(verb, options.answers, "--refresh", "Only if the display does not give its rate");
+  add_yes(verb, options.answers, "--yes", "Do without the ruler");
+}
+
+void add_rig_calibrate(CLI::App& rig) {
+  auto [verb, options] =
+      add_verb(rig, "calibrate", "Measure the display's gamma with a photometer", rig_calibrate);
+  add_rig_option(verb, options);
+  verb.add_option("--meter", options.meter,
+                  "typed (the default), spotread, ls-100, ls-110, pr-655 or pr-670")
+      ->type_name("NAME");
+  verb.add_option("--port", options.port, "A serial meter's, such as /dev/ttyUSB0")
+      ->type_name("DEVICE");
+  CLI::Option* readings =
+      verb.add_option(
+              "--readings", options.readings,
+              "Take these from a CSV file of level and luminance. A meter then only checks them")
+          ->type_name("CSV");
+  verb.add_option("--date", options.date, "When they were taken (default: today)")
+      ->type_name("YYYY-MM-DD")
+      ->needs(readings);
+  verb.add_option("--levels", options.levels,
+                  "How many grays to measure (default: 33, or 17 if typed)")
+      ->transform(whole_number(false))
+      ->check(CLI::Range(9, 256).description(""))
+      ->type_name("N")
+      ->excludes(readings);
+  verb.add_option("--settle", options.settle,
+                  "How long a patch shows before a meter reads it (default: 500 ms)")
+      ->type_name("TIME");
+  verb.add_flag("--yes", options.aimed, "The meter is aimed: start at once");
+  verb.add_option("ARGUMENTS", options.spotread_arguments,
+                  "After --, for spotread, such as: -- -y l");
+}
+
+void add_rig(CLI::App& app) {
+  CLI::App& rig =
+      *app.add_subcommand("rig", "Describe, calibrate and test a display: new, calibrate, test");
+  rig.require_subcommand(0, 1)->callback([&rig] {
+    if (rig.get_subcommands().empty()) throw CLI::CallForHelp();
+  });
+  add_rig_new(rig);
+  add_rig_calibrate(rig);
+  auto [verb, options] = add_verb(rig, "test", "Check timing, pixels and devices", rig_test);
+  add_rig_option(verb, options);
+  verb.add_flag("--photodiode", options.photodiode,
+                "Then flash a patch in a corner, until Escape or for two minutes");
 }
 
 void add_simulate(CLI::App& app) {
@@ -330,7 +398,7 @@ int run_command_line(int argc, char** argv) {
   });
   for (const auto add :
        {add_check, add_run, add_simulate, add_summary, add_fit, add_predict, add_recover,
-        add_psychometric, add_staircase, add_export, add_replay, add_amend}) {
+        add_psychometric, add_staircase, add_export, add_replay, add_amend, add_rig}) {
     add(app);
   }
   try {

@@ -11,10 +11,13 @@
 
 namespace limen {
 
-struct ProtocolOptions {
-  std::string protocol;
+struct RigOptions {
   std::optional<std::string> rig;
   bool json = false;
+};
+
+struct ProtocolOptions : RigOptions {
+  std::string protocol;
 };
 void check(const ProtocolOptions& options);
 
@@ -29,10 +32,30 @@ struct ObserverOptions : ProtocolOptions {
 using GivenAnswers = std::map<std::string, std::string>;
 
 struct RunOptions : ObserverOptions {
-  bool pilot = false;
+  bool pilot = false, no_devices = false, mouse_gaze = false;
   GivenAnswers answers;
 };
 void run(const RunOptions& options);
+
+struct RigNewOptions : RigOptions {
+  GivenAnswers answers;
+  bool force = false;
+};
+void rig_new(const RigNewOptions& options);
+
+struct RigCalibrateOptions : RigOptions {
+  std::optional<std::string> readings, meter, port, date;
+  std::vector<std::string> spotread_arguments;
+  std::optional<int> levels;
+  std::string settle = "500 ms";
+  bool aimed = false;
+};
+void rig_calibrate(const RigCalibrateOptions& options);
+
+struct RigTestOptions : RigOptions {
+  bool photodiode = false;
+};
+void rig_test(const RigTestOptions& options);
 
 struct ModelOptions {
   std::string model;

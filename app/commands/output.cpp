@@ -47,10 +47,13 @@ Json json_from(const Timing& timing) {
 void print_timing(const Timing& timing) {
   if (timing.unverified > 0)
     fmt::print("Timing was not verified in {}.\n", counted(timing.unverified, "trial"));
-  if (const int verified = timing.on_time + timing.late; verified > 0) {
-    fmt::print("Timing: {} of {} had a frame out of time{}.\n", timing.late,
-               counted(verified, "trial"),
-               timing.late > 0 ? " (included here; timing_ok is 0 in the export)" : "");
+  if (timing.late > 0) {
+    fmt::print(
+        "Timing: {} of {} had a frame out of time (included here; timing_ok is 0 in the export).\n",
+        timing.late, counted(timing.on_time + timing.late, "trial"));
+  } else if (timing.on_time > 0) {
+    fmt::print("Timing: every critical frame of {} was on time.\n",
+               counted(timing.on_time, "trial"));
   }
 }
 

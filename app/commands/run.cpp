@@ -2,21 +2,36 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/setup.h"
+#include "app/devices/equipped_station.h"
+#include "app/devices/link.h"
 #include "app/devices/window_station.h"
 
 namespace limen {
 
 void run(const RunOptions& options) {
-  const Rig rig = choose_rig(options, !options.pilot);
+  Rig rig = choose_rig(options, !options.pilot);
+  if (options.no_devices) rig.equipment = {};
+  if (options.mouse_gaze) rig.equipment.gaze = MouseGaze{};
+  if (!options.pilot && rig.equipment.gaze &&
+      std::holds_alternative<MouseGaze>(*rig.equipment.gaze)) {
+    throw InputError({rig.source.name}, "the mouse stands in for an eye tracker only in pilots",
+                     "Remove 'gaze', or use --pilot");
+  }
   const Protocol protocol = parse_protocol(find_protocol(options.protocol), rig);
   Terminal terminal(std::cin, std::cerr, options.answers);
   Study study(protocol, rig,
               enrolment_from(options, options.pilot ? FileKind::pilot : FileKind::real, protocol),
               terminal);
-  study.run_next_session([&] {
+  const auto open_window = [&] {
     return options.pilot ? std::make_unique<WindowStation>(rig, Window::Mode::preview, "PILOT")
                          : std::make_unique<WindowStation>(rig, Window::Mode::exact, "");
-  });
+  };
+  try {
+    study.run_next_session([&] { return std::make_unique<EquippedStation>(rig, open_window); });
+  } catch (const DeviceError& error) {
+    if (!options.pilot) throw;
+    throw DeviceError(std::string(error.what()) + " A pilot can do without, with --no-devices.");
+  }
   print_progress(study, protocol, options.json);
 }
 

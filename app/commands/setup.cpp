@@ -8,14 +8,14 @@
 
 namespace limen {
 
-Rig choose_rig(const ProtocolOptions& options, bool for_real_run) {
+Rig choose_rig(const RigOptions& options, bool for_real_run) {
   if (options.rig) return read_rig(*options.rig);
   const std::filesystem::path saved = saved_rig_path();
   if (exists(saved)) return read_rig(saved);
   if (!for_real_run) return reference_rig();
-  throw InputError({saved.string()}, "a real run needs a rig file, and there is none",
-                   "Describe the display there (see docs/rigs.md), give --rig FILE, or try the "
-                   "experiment with --pilot");
+  throw InputError(
+      {saved.string()}, "a real run needs a rig file, and there is none",
+      "Make one with 'limen rig new', give --rig FILE, or try the experiment with --pilot");
 }
 
 Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Protocol& protocol) {

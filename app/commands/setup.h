@@ -10,7 +10,7 @@
 namespace limen {
 
 /// The one given, or else the saved one, or else the reference rig, which a real run cannot use.
-Rig choose_rig(const ProtocolOptions& options, bool for_real_run);
+Rig choose_rig(const RigOptions& options, bool for_real_run);
 
 Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Protocol& protocol);
 

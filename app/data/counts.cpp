@@ -119,6 +119,20 @@ class CountReader {
     return named != names_.end() ? named->second : role;
   }
 
+  void take_as_export(const Table& table, bool has_level, Layout& layout,
+                      std::vector<std::string>& by) {
+    layout.block_name = table.find("block_name");
+    layout.is_catch = table.find("is_catch");
+    if (!has_level) layout.staircase = table.find("staircase");
+    layout.timing_ok = table.find("timing_ok");
+    if (by.empty()) {
+      by = {"observer"};
+      if (!has_level) by.emplace_back("staircase");
+    }
+    // Every task has two categories.
+    if (layout.response == table.find("correct")) data_.guess = 0.5;
+  }
+
   /// Each condition has its own curve, which rises from chance.
   void take_as_dots(const Table& table, const Layout& layout, std::vector<std::string>& by) {
     if (!names_.contains("response")) data_.guess = 0.5;
@@ -150,17 +164,7 @@ class CountReader {
     if (dots && layout.trials && !layout.yes) layout.yes = layout.response;
     if (layout.yes && layout.trials && !names_.contains("response")) layout.response.reset();
     std::vector<std::string> by = reading_.by;
-    if (own) {
-      layout.block_name = table.find("block_name");
-      layout.is_catch = table.find("is_catch");
-      if (!level) layout.staircase = table.find("staircase");
-      layout.timing_ok = table.find("timing_ok");
-      if (by.empty())
-        by = level ? std::vector<std::string>{"observer"}
-                   : std::vector<std::string>{"observer", "staircase"};
-      // Every task has two categories.
-      if (layout.response == table.find("correct")) data_.guess = 0.5;
-    }
+    if (own) take_as_export(table, level.has_value(), layout, by);
     if (dots) take_as_dots(table, layout, by);
     for (const std::string& column : by) layout.by.push_back(require_column("--by", table, column));
     for (const char* column :

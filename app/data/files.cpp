@@ -55,6 +55,24 @@ std::vector<Found> files_in(const fs::path& folder, std::vector<std::string>& no
   return found;
 }
 
+void note_repeats(const ObserverFile& file, const std::string& id,
+                  std::vector<std::string>& notes) {
+  std::vector<std::string> causes;
+  int repeated = 0;
+  int all = 0;
+  for (const auto& [status, count] : file.statuses()) {
+    all += count;
+    if (status == Status::answered) continue;
+    repeated += count;
+    causes.push_back(
+        fmt::format("{} {}", count, status_names.at(static_cast<std::size_t>(status))));
+  }
+  if (repeated == 0) return;
+  notes.push_back(fmt::format("Set aside and offered again {} of {}'s {} ({:.1f}%): {}.", repeated,
+                              id, counted(all, "attempt"), 100.0 * repeated / all,
+                              fmt::join(causes, ", ")));
+}
+
 /// Trials from before and after a change are analysed together, and voided ones not at all, so the
 /// reader must know of both.
 void note_changes(ObserverFiles& files) {
@@ -69,6 +87,7 @@ void note_changes(ObserverFiles& files) {
                                         counted(log.trials, "trial"), id, log.session,
                                         *log.void_reason));
     }
+    note_repeats(file, id, files.notes);
     for (const auto& [session, change] : file.changes()) {
       files.notes.push_back(
           fmt::format("The set-up of {} changed in session {}: {}.", id, session, change));

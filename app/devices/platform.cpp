@@ -3,6 +3,9 @@
 #include <SDL_syswm.h>
 #include <SDL_video.h>
 #include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -12,6 +15,36 @@
 #include <system_error>
 
 namespace limen {
+namespace {
+
+bool schedule(int policy, int priority) {
+  const sched_param parameters{priority};
+  // Threads and programs started from here stay ordinary.
+  return sched_setscheduler(0, policy | SCHED_RESET_ON_FORK, &parameters) == 0;
+}
+
+bool lock_memory() {
+  // Under a limit, locking future pages as well would make some later allocation fail.
+  rlimit limit{};
+  getrlimit(RLIMIT_MEMLOCK, &limit);
+  return mlockall(MCL_CURRENT | (limit.rlim_cur == RLIM_INFINITY ? MCL_FUTURE | MCL_ONFAULT : 0)) ==
+         0;
+}
+
+}  // namespace
+
+// The lowest real-time priority is below the kernel's threads for input and graphics.
+RealTime::RealTime() : scheduled_(schedule(SCHED_FIFO, 1)), locked_(lock_memory()) {}
+
+RealTime::~RealTime() {
+  if (scheduled_) schedule(SCHED_OTHER, 0);
+  if (locked_) munlockall();
+}
+
+std::string RealTime::description() const {
+  return std::string(scheduled_ ? "real-time" : "ordinary") +
+         (locked_ ? ", memory locked" : ", memory not locked");
+}
 
 std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now) {
   if (message.subsystem != SDL_SYSWM_X11) return std::nullopt;
@@ -30,8 +63,14 @@ std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant n
   return whole - age + microseconds{500};
 }
 
-// Xlib opens no input method if the one named does not exist. "none" would name its own.
-void disable_input_method() { setenv("XMODIFIERS", "@im=limen-has-none", 1); }
+void prepare_for_windows() {
+  // An X input method takes dead keys, such as a German keyboard has in the place of "=", and their
+  // times are lost. Xlib opens none if the one named does not exist, but "none" would name its own.
+  setenv("XMODIFIERS", "@im=limen-has-none", 1);
+  // NVIDIA's driver spins while it waits, and the kernel stops a real-time thread that never
+  // sleeps.
+  setenv("__GL_YIELD", "USLEEP", 0);
+}
 
 std::function<Instant()> flip_waiter(SDL_Window* window) {
   SDL_SysWMinfo info{};

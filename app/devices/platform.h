@@ -1,11 +1,12 @@
 #pragma once
 
-// All calls that only X11 or Linux has.
+// Small calls that only X11 or Linux has.
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "app/devices/station.h"
 
@@ -21,9 +22,8 @@ std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now);
 /// One on another computer has another clock, and its stamps give nothing.
 std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant now);
 
-/// Call before SDL starts. An X input method takes dead keys, such as a German keyboard has in the
-/// place of "=", and their times are lost.
-void disable_input_method();
+/// Call before SDL starts.
+void prepare_for_windows();
 
 /// Where the driver has GLX_OML_sync_control, a function that waits until the last swap is on
 /// screen and says when it appeared. Such drivers queue frames, so that finishing proves nothing.
@@ -31,6 +31,22 @@ std::function<Instant()> flip_waiter(SDL_Window* window);
 
 /// Whether a Wayland compositor stands between the window and the screen.
 bool behind_wayland(SDL_Window* window);
+
+/// While it lives, this thread runs ahead of all ordinary ones and no page of limen is swapped out,
+/// as far as the system allows.
+class RealTime {
+ public:
+  RealTime();
+  RealTime(const RealTime&) = delete;
+  RealTime& operator=(const RealTime&) = delete;
+  ~RealTime();
+
+  /// Such as "real-time, memory locked".
+  [[nodiscard]] std::string description() const;
+
+ private:
+  bool scheduled_, locked_;
+};
 
 /// Drops keys that were typed at the terminal before a question was asked.
 void discard_type_ahead();

@@ -5,11 +5,12 @@
 #include <optional>
 #include <string>
 
+#include "paradigms/calibration.h"
 #include "paradigms/trial.h"
 
 namespace limen {
 
-/// Flips and keys share one clock, which on Linux is CLOCK_MONOTONIC.
+/// Flips, keys, gaze and markers share one clock, which on Linux is CLOCK_MONOTONIC.
 using Clock = std::chrono::steady_clock;
 using Instant = Clock::time_point;
 
@@ -17,8 +18,26 @@ inline Instant after(Instant instant, Seconds wait) {
   return instant + std::chrono::round<Clock::duration>(wait);
 }
 
+inline Instant instant_from(Seconds on_the_clock) { return after({}, on_the_clock); }
+inline double seconds_on_clock(Instant instant) {
+  return Seconds(instant.time_since_epoch()).count();
+}
+
+struct GazeSample {
+  Instant time;
+  /// None while the tracker cannot see the eye.
+  std::optional<Point> point;
+};
+
+/// The onset of a trial's epoch, or the trial's "end".
+struct Marker {
+  std::string_view epoch;
+  Place place;
+  Instant time;
+};
+
 struct InputEvent {
-  enum class Kind { key_down, key_up, key_repeat, focus_lost, display_changed, quit };
+  enum class Kind { key_down, key_up, key_repeat, focus_lost, display_changed, device_lost, quit };
 
   Kind kind = Kind::key_down;
   Instant time;
@@ -37,6 +56,8 @@ class Station {
     std::string flip_method;
     /// The OpenGL driver at a window, or else the model observer.
     std::optional<std::string> driver, model;
+    std::optional<std::string> key_method, priority, tracker;
+    std::optional<Ramp> ramp;
   };
 
   virtual ~Station() = default;
@@ -48,6 +69,14 @@ class Station {
   virtual Instant show(const Scene& scene, Moment moment) = 0;
   /// The oldest event not yet taken. Must not allocate.
   virtual std::optional<InputEvent> poll() = 0;
+
+  /// The oldest sample not yet taken, if the description names a tracker. Must not allocate.
+  virtual std::optional<GazeSample> poll_gaze() { return std::nullopt; }
+  /// Must not allocate or wait.
+  virtual void announce(const Marker& /*marker*/) {}
+  /// What is wrong with the display or a device, or has been since the last call, and the remedy.
+  /// It is too slow for a frame.
+  virtual std::optional<std::string> fault() { return std::nullopt; }
 };
 
 }  // namespace limen

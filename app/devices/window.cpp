@@ -21,7 +21,7 @@ std::runtime_error no_opengl() {
 SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
   int monitor = rig.monitor - 1;
   if (monitor >= SDL_GetNumVideoDisplays()) {
-    if (mode == Window::Mode::exact) {
+    if (mode != Window::Mode::preview) {
       throw std::runtime_error(fmt::format(
           "{} names monitor {}, but the computer has {}. Connect it, or change the rig.",
           rig.source.name, rig.monitor, SDL_GetNumVideoDisplays()));
@@ -32,7 +32,7 @@ SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
   SDL_GetDisplayBounds(monitor, &screen);
   const int columns = rig.geometry.columns;
   const int rows = rig.geometry.rows;
-  const bool fills = mode == Window::Mode::exact || (screen.w == columns && screen.h == rows);
+  const bool fills = mode != Window::Mode::preview || (screen.w == columns && screen.h == rows);
   // A title bar and a desktop's panels need some room.
   const double scale = std::min({1.0, 1.0 * screen.w / columns, (screen.h - 64.0) / rows});
 
@@ -40,14 +40,18 @@ SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-  for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
-    SDL_GL_SetAttribute(channel, 8);
-  }
   const auto middle = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(monitor));
-  SDL_Window* window = SDL_CreateWindow(
-      "limen", middle, middle, fills ? screen.w : static_cast<int>(scale * columns),
-      fills ? screen.h : static_cast<int>(scale * rows),
-      SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI | (fills ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+  const auto create = [&](int bits) {
+    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+      SDL_GL_SetAttribute(channel, bits);
+    return SDL_CreateWindow(
+        "limen", middle, middle, fills ? screen.w : static_cast<int>(scale * columns),
+        fills ? screen.h : static_cast<int>(scale * rows),
+        SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI | (fills ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
+  };
+  SDL_Window* window = create(rig.gamma.bits());
+  // A pilot does with fewer bits, and `problems` names the lack for all else.
+  if (window == nullptr && rig.gamma.bits() > 8) window = create(8);
   if (window == nullptr) throw no_opengl();
   return window;
 }
@@ -55,7 +59,7 @@ SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
 }  // namespace
 
 Window::Video::Video() {
-  disable_input_method();
+  prepare_for_windows();
   // With no display, SDL falls back on drivers that draw where nobody can see.
   const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "";
   if (driver.empty() || driver == "offscreen" || driver == "dummy") {
@@ -73,21 +77,23 @@ Window::Window(const Rig& rig, Mode mode)
       context_(SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext),
       screen_(rig.geometry),
       geometry_(rig.geometry),
-      exact_(mode == Mode::exact),
+      exact_(mode != Mode::preview),
       monitor_(rig.monitor - 1) {
   if (!context_) throw no_opengl();
   // Success here proves nothing: the refresh is measured before a real run.
-  SDL_GL_SetSwapInterval(mode == Mode::exact ? 1 : 0);
+  SDL_GL_SetSwapInterval(exact_ ? 1 : 0);
   // An input method would swallow key events.
   SDL_StopTextInput();
   SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
   SDL_ShowCursor(SDL_DISABLE);
   SDL_PumpEvents();
   measure();
-  if (exact_) {
-    require_exact(rig);
-    wait_for_flip_ = flip_waiter(window_.get());
+  if (mode == Mode::exact) {
+    if (const auto found = problems(rig); !found.empty()) throw std::runtime_error(found.front());
   }
+  // Only a change from here on is news.
+  if (mode == Mode::inspect) screen_ = geometry_;
+  if (exact_) wait_for_flip_ = flip_waiter(window_.get());
 }
 
 void Window::measure() {
@@ -99,18 +105,45 @@ void Window::measure() {
   geometry_.height = std::max(1.0, down / across) * screen_.height;
 }
 
-void Window::require_exact(const Rig& rig) const {
-  if (geometry_ != rig.geometry) {
-    throw std::runtime_error(fmt::format(
-        "monitor {} has {} x {} pixels, but {} says {} x {}. Change the display's mode or the rig.",
-        rig.monitor, geometry_.columns, geometry_.rows, rig.source.name, rig.geometry.columns,
-        rig.geometry.rows));
+std::vector<std::string> Window::problems(const Rig& rig) const {
+  std::vector<std::string> found;
+  const std::optional<Monitor> own = monitor();
+  const std::string xrandr = "xrandr --output " + (own ? own->name : "NAME");
+  if (geometry_.columns != rig.geometry.columns || geometry_.rows != rig.geometry.rows) {
+    found.push_back(
+        fmt::format("monitor {0} has {1} x {2} pixels, but {3} says {4} x {5}. Change the rig, or "
+                    "the display's mode with '{6} --mode {4}x{5}'.",
+                    rig.monitor, geometry_.columns, geometry_.rows, rig.source.name,
+                    rig.geometry.columns, rig.geometry.rows, xrandr));
+  }
+  if (own && own->scaled)
+    found.push_back(fmt::format(
+        "the desktop is scaled, which blurs every stimulus. Undo that with '{} --scale 1x1'.",
+        xrandr));
+  const int screen_bits = std::min(bits(), own ? own->bits : 8);
+  if (screen_bits != rig.gamma.bits() || bits() != screen_bits) {
+    found.push_back(
+        fmt::format("the screen has {} bits for each colour, but {} says {}. Change the rig's "
+                    "'bits', or start Xorg with 'DefaultDepth {}'.",
+                    screen_bits, rig.source.name, rig.gamma.bits(), 3 * rig.gamma.bits()));
   }
   if (behind_wayland(window_.get())) {
-    throw std::runtime_error(
+    found.emplace_back(
         "this is a Wayland desktop, where limen cannot tell when a frame appears. Log out and "
         "choose an Xorg session, or use --pilot.");
   }
+  return found;
+}
+
+int Window::bits() {
+  int red = 0;
+  SDL_GL_GetAttribute(SDL_GL_RED_SIZE, &red);
+  return red;
+}
+
+void Window::swap_at_once() {
+  SDL_GL_SetSwapInterval(0);
+  wait_for_flip_ = {};
 }
 
 std::string Window::flip_method() const {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/devices/monitors.h"
 #include "app/devices/station.h"
 #include "paradigms/rig.h"
 
@@ -17,6 +18,8 @@ class Window {
   enum class Mode {
     /// Fills the rig's monitor, which must be at the rig's resolution, and swaps on the retrace.
     exact,
+    /// The same, but with `problems` in place of refusals.
+    inspect,
     /// Runs anywhere, shrunk if the desktop is small, and swaps at once.
     preview,
   };
@@ -30,6 +33,15 @@ class Window {
   [[nodiscard]] std::string flip_method() const;
   std::optional<InputEvent> poll();
 
+  /// Why this window cannot show the rig's stimuli exactly, each with its remedy.
+  [[nodiscard]] std::vector<std::string> problems(const Rig& rig) const;
+  [[nodiscard]] std::optional<Monitor> monitor() const { return monitor_of(window_.get()); }
+  [[nodiscard]] bool composited() const { return behind_compositor(window_.get()); }
+  /// Of the frame buffer, for each colour.
+  [[nodiscard]] static int bits();
+  /// From now on, for timing the drawing alone.
+  void swap_at_once();
+
  private:
   struct Video {
     Video();
@@ -39,7 +51,6 @@ class Window {
   };
 
   void measure();
-  void require_exact(const Rig& rig) const;
 
   Video video_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;

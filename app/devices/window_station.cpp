@@ -25,11 +25,35 @@ WindowStation::WindowStation(const Rig& rig, Window::Mode mode, const std::strin
       paced_by_clock_(mode == Window::Mode::preview),
       period_(seconds_from({1}, rig.refresh)) {
   if (!mark.empty()) mark_.items.emplace_back(corner_text(mark, rig));
+  if (const std::optional<Monitor> monitor = window_.monitor()) ramp_ = monitor->ramp;
+  if (rig.calibration) calibrated_ramp_ = rig.calibration->ramp;
+  if (!paced_by_clock_) real_time_.emplace();
 }
 
 Station::Description WindowStation::description() const {
-  return {window_.geometry(), paced_by_clock_ ? "paced by the clock" : window_.flip_method(),
-          Renderer::driver()};
+  return {.geometry = window_.geometry(),
+          .flip_method = paced_by_clock_ ? "paced by the clock" : window_.flip_method(),
+          .driver = Renderer::driver(),
+          .key_method = "X server",
+          .priority = real_time_ ? std::optional(real_time_->description()) : std::nullopt,
+          .ramp = ramp_};
+}
+
+std::optional<std::string> WindowStation::fault() {
+  if (paced_by_clock_) return std::nullopt;
+  const std::optional<Monitor> monitor = window_.monitor();
+  const std::optional<Ramp>& expected = calibrated_ramp_ ? calibrated_ramp_ : ramp_;
+  if (monitor && monitor->ramp && expected && !monitor->ramp->matches(*expected)) {
+    return calibrated_ramp_
+               ? "the video card's ramp is not the one that the rig was calibrated with. Turn off "
+                 "night light and colour profiles, or run 'limen rig calibrate' again."
+               : "the video card's ramp has changed. Turn off night light.";
+  }
+  if (window_.composited()) {
+    return "a compositor stands between limen and the screen, and shows frames when it likes. Turn "
+           "it off, or log in to a desktop that has none.";
+  }
+  return std::nullopt;
 }
 
 void WindowStation::prepare(const Trial& trial) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "app/devices/platform.h"
 #include "app/devices/station.h"
 #include "app/devices/window.h"
 #include "stimuli/render/renderer.h"
@@ -18,6 +19,10 @@ class WindowStation : public Station {
   void prepare(const Trial& trial) override;
   Instant show(const Scene& scene, Moment moment) override;
   std::optional<InputEvent> poll() override { return window_.poll(); }
+  /// Finds a compositor, and a ramp that is not the calibration's or, with none, the first one's.
+  std::optional<std::string> fault() override;
+
+  [[nodiscard]] const Window& window() const { return window_; }
 
  private:
   Window window_;
@@ -30,6 +35,8 @@ class WindowStation : public Station {
   Instant due_, last_flip_;
   bool skipped_ = false;
   Scene mark_;
+  std::optional<Ramp> ramp_, calibrated_ramp_;
+  std::optional<RealTime> real_time_;
 };
 
 }  // namespace limen

@@ -17,6 +17,8 @@ enum class Interruption {
   unattended,
   /// The window no longer fills the rig's monitor at its resolution.
   display_changed,
+  /// The observer's keyboard was unplugged.
+  device_lost,
 };
 
 struct Response {
@@ -29,7 +31,7 @@ struct Response {
 /// What happened when a trial was shown.
 struct Outcome {
   Status status = Status::interrupted;
-  /// Set when the status is `answered`.
+  /// It counts only if the status is `answered`.
   std::optional<Response> response;
   /// It can follow an answer, which then still counts.
   std::optional<Interruption> interruption;
@@ -39,6 +41,10 @@ struct Outcome {
   /// For each epoch that began, its index in `flips`.
   std::vector<std::size_t> onsets;
   std::vector<InputEvent> keys;
+  /// As the tracker gave them, from the first flip on.
+  std::vector<GazeSample> gaze;
+  /// Where the tracker put the middle of the screen at the last drift check.
+  Point drift;
 
   Frames dropped;
   /// Whether each frame of the critical epochs lasted one refresh.

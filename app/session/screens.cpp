@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
+#include "stimuli/typeset.h"
+
 namespace limen {
 namespace {
 
@@ -25,16 +27,34 @@ std::optional<Interruption> Screens::until_space(const Scene& scene) {
                    .answers = {{Key::space}},
                    .refresh = refresh_};
   while (true) {
-    const std::optional<Interruption> interruption = loop_.present(page).interruption;
+    const std::optional<Interruption> interruption = present(page).interruption;
     if (interruption != Interruption::unattended) return interruption;
   }
 }
 
-std::optional<Interruption> Screens::hold(const Scene& scene, Seconds duration) {
+Outcome Screens::hold(const Scene& scene, Seconds duration, GazeWatch* watch) {
   const Frames frames{static_cast<int>(std::ceil(duration.count() * refresh_.value))};
-  return loop_
-      .present({.epochs = {{"page", frames, scene}}, .afterwards = scene, .refresh = refresh_})
-      .interruption;
+  return present({.epochs = {{"page", frames, scene}}, .afterwards = scene, .refresh = refresh_},
+                 watch);
+}
+
+Outcome Screens::present(const Trial& page, GazeWatch* watch) {
+  return loop_.present(photodiode_ ? photodiode_->added_to(page) : page, watch);
+}
+
+Scene Screens::captioned(Scene scene, const std::string& words) const {
+  Text text = protocol_.style.text(words);
+  text.centre.y = Degrees{-1.5} - 0.5 * text_size(text).y;
+  scene.items.emplace_back(text);
+  return scene;
+}
+
+Scene Screens::drift_check(const Scene& cross) const {
+  return captioned(cross, protocol_.messages.drift_check);
+}
+
+Scene Screens::broke_fixation(const Scene& cross) const {
+  return captioned(cross, protocol_.messages.broke_fixation);
 }
 
 Scene Screens::block_start(const Place& place, const Block& block) const {

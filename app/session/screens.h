@@ -12,11 +12,12 @@ namespace limen {
 /// whatever interrupted it.
 class Screens {
  public:
-  Screens(const Protocol& protocol, TrialLoop& loop, Hertz refresh)
-      : protocol_(protocol), loop_(loop), refresh_(refresh) {}
+  Screens(const Protocol& protocol, TrialLoop& loop, Hertz refresh,
+          std::optional<Photodiode> photodiode)
+      : protocol_(protocol), loop_(loop), refresh_(refresh), photodiode_(std::move(photodiode)) {}
 
   std::optional<Interruption> until_space(const Scene& scene);
-  std::optional<Interruption> hold(const Scene& scene, Seconds duration);
+  Outcome hold(const Scene& scene, Seconds duration, GazeWatch* watch = nullptr);
 
   [[nodiscard]] Scene block_start(const Place& place, const Block& block) const;
   [[nodiscard]] Scene resting(int seconds_left) const;
@@ -25,11 +26,18 @@ class Screens {
   [[nodiscard]] Scene paused(const std::string& cause) const;
   [[nodiscard]] Scene cannot_save(const std::string& cause) const;
   [[nodiscard]] Scene finished() const;
+  /// These two add their words under the cross.
+  [[nodiscard]] Scene drift_check(const Scene& cross) const;
+  [[nodiscard]] Scene broke_fixation(const Scene& cross) const;
 
  private:
+  Outcome present(const Trial& page, GazeWatch* watch = nullptr);
+  [[nodiscard]] Scene captioned(Scene scene, const std::string& words) const;
+
   const Protocol& protocol_;
   TrialLoop& loop_;
   Hertz refresh_;
+  std::optional<Photodiode> photodiode_;
 };
 
 }  // namespace limen

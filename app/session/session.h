@@ -20,6 +20,8 @@ struct Sitting {
   std::optional<double> observer_level;
   /// Reaches the experimenter, not the observer.
   std::function<void(const std::string&)> warn;
+  bool repeats_late_trials = true;
+  std::optional<Photodiode> photodiode;
 };
 
 /// Runs what is left of a session, with its instructions and rests. Each trial is on disk before

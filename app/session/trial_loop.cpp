@@ -1,12 +1,15 @@
 #include "app/session/trial_loop.h"
 
 #include <algorithm>
-#include <cmath>
+
+#include "app/session/timing.h"
 
 namespace limen {
 namespace {
 
 constexpr Seconds longest_wait = std::chrono::minutes{10};
+constexpr Seconds longest_tracked_wait{30};
+constexpr Hertz fastest_tracker{2000};
 constexpr std::size_t most_key_events = 2000;
 // The resolution of key times: the order of presses this close is unknown.
 constexpr std::chrono::milliseconds together{1};
@@ -18,26 +21,43 @@ int most_frames(const Epoch& epoch, Hertz refresh) {
 
 }  // namespace
 
-Outcome TrialLoop::present(const Trial& trial) {
+Outcome TrialLoop::present(const Trial& trial, GazeWatch* watch) {
+  watch_ = watch;
   make_room(trial);
   station_.prepare(trial);
   for (std::size_t index = 0; index < trial.epochs.size(); ++index) {
-    if (outcome_.interruption || outcome_.status == Status::ambiguous) break;
+    if (outcome_.interruption || outcome_.status == Status::ambiguous || verdict_) break;
     show_epoch(trial, index);
   }
-  outcome_.flips.push_back(station_.show(trial.afterwards, trial.moment(trial.epochs.size(), {0})));
+  const Moment end = trial.moment(trial.epochs.size(), {0});
+  outcome_.flips.push_back(station_.show(trial.afterwards, end));
+  announce(trial, "end");
+  take_gaze(outcome_.flips.back());
   // The second of two keys pressed together may have missed the poll that found the first.
   take_events(trial);
-  judge_timing(trial);
+  while (outcome_.response && !verdict_ && watch_ != nullptr && watch_->undecided())
+    take_gaze(station_.show(trial.afterwards, end));
+  if (!outcome_.response && outcome_.interruption == Interruption::focus_lost)
+    outcome_.status = Status::lost_focus;
+  if (outcome_.interruption == Interruption::device_lost) outcome_.status = Status::rig_fault;
+  outcome_.status = verdict_.value_or(outcome_.status);
+  judge_timing(trial, outcome_);
   return outcome_;
 }
 
 void TrialLoop::make_room(const Trial& trial) {
   outcome_ = {.flips = std::move(outcome_.flips),
               .onsets = std::move(outcome_.onsets),
-              .keys = std::move(outcome_.keys)};
+              .keys = std::move(outcome_.keys),
+              .gaze = std::move(outcome_.gaze)};
   std::size_t flips = 1;
-  for (const Epoch& epoch : trial.epochs) flips += most_frames(epoch, trial.refresh);
+  Seconds tracked = longest_tracked_wait;
+  for (const Epoch& epoch : trial.epochs) {
+    flips += most_frames(epoch, trial.refresh);
+    tracked += seconds_from(epoch.frames.value_or(Frames{}), trial.refresh);
+  }
+  most_gaze_samples_ =
+      has_tracker_ ? static_cast<std::size_t>(tracked.count() * fastest_tracker.value) : 0;
   const auto empty_with_room = [](auto& buffer, std::size_t room) {
     // Resizing touches new pages now, so that no frame waits for one.
     if (buffer.capacity() < room) buffer.resize(room);
@@ -46,6 +66,8 @@ void TrialLoop::make_room(const Trial& trial) {
   empty_with_room(outcome_.flips, flips);
   empty_with_room(outcome_.onsets, trial.epochs.size());
   empty_with_room(outcome_.keys, most_key_events);
+  empty_with_room(outcome_.gaze, most_gaze_samples_);
+  verdict_.reset();
   wait_onset_.reset();
   first_press_.reset();
 }
@@ -58,10 +80,28 @@ void TrialLoop::show_epoch(const Trial& trial, std::size_t index) {
   if (waits) wait_onset_ = outcome_.flips.size();
   for (int frame = 0; frame < most_frames(epoch, trial.refresh); ++frame) {
     outcome_.flips.push_back(station_.show(scene, trial.moment(index, {frame})));
+    if (frame == 0) announce(trial, epoch.name);
+    take_gaze(outcome_.flips.back());
     take_events(trial);
-    if (outcome_.interruption || (waits && first_press_)) return;
+    if (outcome_.interruption || verdict_ || (waits && first_press_)) return;
   }
   if (waits) outcome_.interruption = Interruption::unattended;
+}
+
+void TrialLoop::announce(const Trial& trial, std::string_view epoch) {
+  // Text screens belong to no block.
+  if (!trial.block_name.empty()) station_.announce({epoch, trial.place, outcome_.flips.back()});
+}
+
+void TrialLoop::take_gaze(Instant flip) {
+  if (!has_tracker_) return;
+  std::vector<GazeSample>& gaze = outcome_.gaze;
+  while (const std::optional<GazeSample> sample = station_.poll_gaze()) {
+    // A stamp that does not advance is a stalled tracker's.
+    const bool is_new = sample->time > (gaze.empty() ? outcome_.flips.front() : gaze.back().time);
+    if (is_new && gaze.size() < most_gaze_samples_) gaze.push_back(*sample);
+  }
+  if (watch_ != nullptr && !verdict_) verdict_ = watch_->after_frame(outcome_, flip);
 }
 
 void TrialLoop::take_events(const Trial& trial) {
@@ -72,6 +112,7 @@ void TrialLoop::take_events(const Trial& trial) {
     if (!event) return;
     if (event->kind == Kind::quit) outcome_.interruption = Interruption::quit;
     if (event->kind == Kind::display_changed) outcome_.interruption = Interruption::display_changed;
+    if (event->kind == Kind::device_lost) outcome_.interruption = Interruption::device_lost;
     if (event->kind == Kind::focus_lost && focus_ == Focus::required) {
       outcome_.interruption = Interruption::focus_lost;
     }
@@ -97,19 +138,6 @@ void TrialLoop::take_answer(const Trial& trial, const InputEvent& press) {
   } else if (press.key != first_press_->key && press.time - first_press_->time <= together) {
     outcome_.status = Status::ambiguous;
     outcome_.response.reset();
-  }
-}
-
-void TrialLoop::judge_timing(const Trial& trial) {
-  const std::vector<Instant>& flips = outcome_.flips;
-  for (std::size_t flip = 1; flip < flips.size(); ++flip) {
-    const auto refreshes = static_cast<int>(
-        std::lround(Seconds(flips[flip] - flips[flip - 1]).count() * trial.refresh.value));
-    outcome_.dropped.value += std::max(0, refreshes - 1);
-    // The interval before this flip is how long the previous frame lasted.
-    const auto epoch =
-        std::ranges::lower_bound(outcome_.onsets, flip) - outcome_.onsets.begin() - 1;
-    if (refreshes != 1 && trial.epochs[epoch].critical) outcome_.on_time = false;
   }
 }
 

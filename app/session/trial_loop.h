@@ -5,30 +5,47 @@
 
 namespace limen {
 
+/// Follows the gaze samples of a trial as it is shown.
+class GazeWatch {
+ public:
+  virtual ~GazeWatch() = default;
+  /// A status ends the trial with it. Must not allocate.
+  virtual std::optional<Status> after_frame(const Outcome& so_far, Instant flip) = 0;
+  /// Whether an answer must wait for samples that are still on their way.
+  [[nodiscard]] virtual bool undecided() const { return false; }
+};
+
 /// Shows trials frame by frame, to people and to models alike.
 class TrialLoop {
  public:
   enum class Focus { required, ignored };
 
-  TrialLoop(Station& station, Focus focus) : station_(station), focus_(focus) {}
+  TrialLoop(Station& station, Focus focus)
+      : station_(station), focus_(focus), has_tracker_(station.description().tracker) {}
 
   /// Between the first flip and the last, this allocates nothing and touches no file.
-  Outcome present(const Trial& trial);
+  Outcome present(const Trial& trial, GazeWatch* watch = nullptr);
 
  private:
   void make_room(const Trial& trial);
   void show_epoch(const Trial& trial, std::size_t index);
+  void announce(const Trial& trial, std::string_view epoch);
+  void take_gaze(Instant flip);
   void take_events(const Trial& trial);
   void take_answer(const Trial& trial, const InputEvent& press);
-  void judge_timing(const Trial& trial);
 
   Station& station_;
   Focus focus_;
+  bool has_tracker_;
+  GazeWatch* watch_ = nullptr;
   /// Kept between trials for the sake of its buffers.
   Outcome outcome_;
+  std::size_t most_gaze_samples_ = 0;
   /// The index in `flips` at which answers began to count.
   std::optional<std::size_t> wait_onset_;
   std::optional<InputEvent> first_press_;
+  /// What the watch made of the trial, which overrules an answer.
+  std::optional<Status> verdict_;
 };
 
 }  // namespace limen

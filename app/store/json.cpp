@@ -69,6 +69,14 @@ void fields(Dots& dots, Visit visit) {
 }
 
 template <class Visit>
+void fields(Patch& patch, Visit visit) {
+  visit("width_deg", patch.width.value);
+  visit("height_deg", patch.height.value);
+  visit("luminance", patch.luminance.value);
+  visit("dithered", patch.dithered);
+}
+
+template <class Visit>
 void fields(Item& item, Visit visit) {
   std::visit(
       [&](auto& kind) {
@@ -111,7 +119,11 @@ Struct read(const Json& json, Struct target = {}) {
 
 const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>>& item_kinds() {
   static const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>> kinds{
-      {{"gabor", Gabor{}}, {"cross", Cross{}}, {"text", Text{}}, {"dots", Dots{}}}};
+      {{"gabor", Gabor{}},
+       {"cross", Cross{}},
+       {"text", Text{}},
+       {"dots", Dots{}},
+       {"patch", Patch{}}}};
   return kinds;
 }
 
@@ -249,14 +261,14 @@ Json json_from(const Rig& rig) {
 
 Rig rig_from(const Json& json, Source source) {
   GammaCurve::Table table;
-  for (std::size_t code = 0; code < table.size(); ++code)
-    table[code].value = json.at("luminance").at(code);
-  return {.source = std::move(source),
-          .geometry = geometry_from(json),
-          .refresh = {json.at("refresh_hz").get<double>()},
-          .gamma = GammaCurve(table),
-          .gamma_measured = json.at("gamma") == "measured",
-          .monitor = json.at("monitor")};
+  for (const double luminance : json.at("luminance")) table.push_back({luminance});
+  return {
+      .source = std::move(source),
+      .geometry = geometry_from(json),
+      .refresh = {json.at("refresh_hz").get<double>()},
+      .gamma = GammaCurve(table),
+      .calibration = json.at("gamma") == "measured" ? std::optional(Calibration{}) : std::nullopt,
+      .monitor = json.at("monitor")};
 }
 
 }  // namespace limen

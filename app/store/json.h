@@ -21,6 +21,7 @@ Json json_from(const Rig& rig);
 
 Trial trial_from(const Json& json);
 Geometry geometry_from(const Json& json);
+/// The display alone: the rest is in the text.
 Rig rig_from(const Json& json, Source source);
 
 }  // namespace limen

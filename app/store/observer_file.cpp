@@ -128,6 +128,15 @@ std::vector<Attempt> ObserverFile::attempts() const {
   return attempts;
 }
 
+std::map<Status, int> ObserverFile::statuses() const {
+  std::map<Status, int> counts;
+  const Rows found =
+      database_.query("SELECT status, count(*) FROM standing_attempts GROUP BY status");
+  for (const Row& row : found.rows)
+    counts[enum_from<Status>(status_names, row[0])] = int_of(row[1]);
+  return counts;
+}
+
 std::vector<std::pair<int, std::string>> ObserverFile::changes() const {
   std::vector<std::pair<int, std::string>> changes;
   const Rows found = database_.query(

@@ -51,6 +51,8 @@ class ObserverFile {
   [[nodiscard]] std::vector<SessionLog> sessions() const;
   /// Those not voided, in order.
   [[nodiscard]] std::vector<Attempt> attempts() const;
+  /// How many of those ended in each way.
+  [[nodiscard]] std::map<Status, int> statuses() const;
   /// Each change of protocol or rig since the first trial, and the session that it came in.
   [[nodiscard]] std::vector<std::pair<int, std::string>> changes() const;
   [[nodiscard]] std::vector<StaircaseResult> staircases() const;

@@ -54,7 +54,8 @@ struct Decision {
 
 inline constexpr std::array<std::string_view, 3> decider_names{"screening", "experimenter",
                                                                "option"};
-inline constexpr std::array<std::string_view, 3> status_names{"answered", "ambiguous",
-                                                              "interrupted"};
+inline constexpr std::array<std::string_view, 8> status_names{
+    "answered",   "ambiguous",      "interrupted",  "late",
+    "lost focus", "broke fixation", "tracker lost", "rig fault"};
 
 }  // namespace limen

@@ -25,6 +25,23 @@ const std::filesystem::path& with_folder(const std::filesystem::path& path) {
 
 Value flag(bool truth) { return truth ? 1 : 0; }
 
+std::int64_t microseconds(Clock::duration duration) {
+  return std::chrono::round<std::chrono::microseconds>(duration).count();
+}
+
+std::string gaze_text(const Outcome& outcome) {
+  std::string text;
+  for (const auto& [time, point] : outcome.gaze) {
+    fmt::format_to(std::back_inserter(text), "{}[{}", text.empty() ? "[" : ",",
+                   microseconds(time - outcome.flips.front()));
+    if (point)
+      fmt::format_to(std::back_inserter(text), ",{},{}", std::lround(100 * point->x.value),
+                     std::lround(100 * point->y.value));
+    text += ']';
+  }
+  return text + ']';
+}
+
 }  // namespace
 
 Writer::Writer(const std::filesystem::path& path)
@@ -92,23 +109,29 @@ void Writer::erase() {
 }
 
 void Writer::add_run(const Run& run) {
-  run_ = insert("runs", {{"session", run.session},
-                         {"take", run.take},
-                         {"program_version", LIMEN_VERSION},
-                         {"protocol_text", run.protocol.text},
-                         {"rig_text", run.rig.source.text},
-                         {"rig", json_from(run.rig).dump()},
-                         {"gamma", std::string(run.rig.gamma_source())},
-                         {"changes", value_or_null(run.changes)},
-                         {"change_reason", value_or_null(run.change_reason)},
-                         {"background", run.background.value},
-                         {"ceiling", run.ceiling},
-                         {"geometry", json_from(run.station.geometry).dump()},
-                         {"refresh_hz", run.refresh.value},
-                         {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
-                         {"flip_method", run.station.flip_method},
-                         {"driver", value_or_null(run.station.driver)},
-                         {"model", value_or_null(run.station.model)}});
+  run_ =
+      insert("runs",
+             {{"session", run.session},
+              {"take", run.take},
+              {"program_version", LIMEN_VERSION},
+              {"protocol_text", run.protocol.text},
+              {"rig_text", run.rig.source.text},
+              {"rig", json_from(run.rig).dump()},
+              {"gamma", std::string(run.rig.gamma_source())},
+              {"changes", value_or_null(run.changes)},
+              {"change_reason", value_or_null(run.change_reason)},
+              {"background", run.background.value},
+              {"ceiling", run.ceiling},
+              {"geometry", json_from(run.station.geometry).dump()},
+              {"refresh_hz", run.refresh.value},
+              {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
+              {"flip_method", run.station.flip_method},
+              {"key_method", value_or_null(run.station.key_method)},
+              {"priority", value_or_null(run.station.priority)},
+              {"tracker", value_or_null(run.station.tracker)},
+              {"ramp", run.station.ramp ? Value{Json(run.station.ramp->channels).dump()} : Value{}},
+              {"driver", value_or_null(run.station.driver)},
+              {"model", value_or_null(run.station.model)}});
 }
 
 void Writer::add_event(std::string_view kind, std::string_view detail) {
@@ -129,7 +152,7 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                  {"status", std::string(status_names.at(static_cast<std::size_t>(outcome.status)))},
                  {"timing_ok", display_verified ? flag(outcome.on_time) : Value{}},
                  {"dropped_frames", outcome.dropped.value},
-                 {"first_flip", Seconds(start.time_since_epoch()).count()}};
+                 {"first_flip", seconds_on_clock(start)}};
   if (trial.staircase) {
     attempt.insert({{"staircase", trial.staircase->name},
                     {"staircase_level", trial.staircase->level},
@@ -143,9 +166,8 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
     values.merge(Values(trial.answers[outcome.response->answer].values));
   }
   std::vector<std::int64_t> flips;
-  std::ranges::transform(outcome.flips, std::back_inserter(flips), [&](Instant flip) {
-    return std::chrono::round<std::chrono::microseconds>(flip - start).count();
-  });
+  std::ranges::transform(outcome.flips, std::back_inserter(flips),
+                         [&](Instant flip) { return microseconds(flip - start); });
 
   together([&] {
     // A commit can reach the disk and still report failure, if the sync after it fails.
@@ -153,7 +175,7 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
         "SELECT id FROM attempts WHERE (session, take, block, slot, attempt) = (?, ?, ?, ?, ?)",
         {place.session, place.take, place.block, place.slot, place.attempt});
     if (already != Value{}) return;
-    if (outcome.response)
+    if (outcome.status == Status::answered)
       attempt["trial"] = int_of(database().value("SELECT max(trial) FROM attempts")) + 1;
     const Value id = insert("attempts", attempt);
     values["attempt_id"] = id;
@@ -162,6 +184,12 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                              {"plan", json_from(trial).dump()},
                              {"flips", fmt::format("[{}]", fmt::join(flips, ","))},
                              {"onsets", fmt::format("[{}]", fmt::join(outcome.onsets, ","))}});
+    if (!outcome.gaze.empty()) {
+      insert("gaze_samples", {{"attempt_id", id},
+                              {"drift_x", outcome.drift.x.value},
+                              {"drift_y", outcome.drift.y.value},
+                              {"samples", gaze_text(outcome)}});
+    }
     for (const InputEvent& key : outcome.keys) {
       insert("keys", {{"attempt_id", id},
                       {"time", Seconds(key.time - start).count()},

@@ -11,6 +11,8 @@ namespace {
 using Flat = std::map<std::string, std::string>;
 
 void flatten(const Setting& setting, Flat& flat) {
+  // A new calibration is one change, which the luminances show.
+  if (setting.path() == "gamma.readings" || setting.path() == "gamma.ramp") return;
   if (setting.is_text()) {
     flat[setting.path()] = setting.text();
   } else if (setting.is_map() || setting.is_list()) {
@@ -71,7 +73,8 @@ std::vector<std::string> differences(const Run& last, const Protocol& protocol, 
   std::ranges::move(differences("rig", last.rig.source, rig.source), std::back_inserter(lines));
   // A table of readings can change while the rig file does not.
   double largest = 0;
-  for (int code = 0; code <= GammaCurve::top_code; ++code) {
+  for (int code = 0; code <= rig.gamma.top_code() && rig.gamma.bits() == last.rig.gamma.bits();
+       ++code) {
     largest =
         std::max(largest, std::abs((rig.gamma.table()[code] - last.rig.gamma.table()[code]).value));
   }

@@ -21,11 +21,12 @@ void Experimenter::confirm(const Question& question) {
 
 void Terminal::tell(const std::string& text) { out_ << text << std::endl; }
 
+bool Terminal::is_given(const std::string& option) const {
+  return given_.contains(option) && !trimmed(given_.at(option)).empty();
+}
+
 std::string Terminal::ask(const Question& question) {
-  if (const auto given = given_.find(question.option);
-      given != given_.end() && !trimmed(given->second).empty()) {
-    return trimmed(given->second);
-  }
+  if (is_given(question.option)) return trimmed(given_.at(question.option));
   // The observer's keys reach the terminal whenever the window loses focus.
   if (&in_ == &std::cin) discard_type_ahead();
   std::string answer;

@@ -44,6 +44,7 @@ class Terminal : public Experimenter {
 
   void tell(const std::string& text) override;
   std::string ask(const Question& question) override;
+  [[nodiscard]] bool is_given(const std::string& option) const;
 
  private:
   std::istream& in_;

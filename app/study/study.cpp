@@ -7,6 +7,7 @@
 #include "app/session/refresh.h"
 #include "app/session/session.h"
 #include "app/study/changes.h"
+#include "app/study/rig_warnings.h"
 
 namespace limen {
 
@@ -87,8 +88,11 @@ void Study::confirm_start(int session) {
         fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
   }
   experimenter_.tell(heading + level_->note() + '.');
+  if (enrolment_.kind == FileKind::simulated) return;
+  for (const std::string& warning : rig_warnings(rig_, protocol_, today()))
+    experimenter_.tell(warning);
   if (!real()) return;
-  if (!rig_.gamma_measured) {
+  if (!rig_.calibration) {
     experimenter_.confirm({"--assumed-gamma",
                            "The rig's gamma is assumed, so contrasts may be far from their stated "
                            "values. The data will say so. Run all the same?"});
@@ -156,10 +160,14 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
     begin_run(run);
     // A simulation can be repeated, so it is spared a wait for the disk after each trial.
     const bool one_commit = enrolment_.kind == FileKind::simulated;
-    const Sitting sitting{
-        *session,        run.refresh,
-        real(),          !one_commit,
-        level_->value(), [this](const std::string& text) { experimenter_.tell(text); }};
+    const Sitting sitting{.session = *session,
+                          .refresh = run.refresh,
+                          .verified = real(),
+                          .waits_for_store = !one_commit,
+                          .observer_level = level_->value(),
+                          .warn = [this](const std::string& text) { experimenter_.tell(text); },
+                          .repeats_late_trials = rig_.repeats_late_trials,
+                          .photodiode = one_commit ? std::nullopt : rig_.equipment.photodiode};
     const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
     one_commit ? writer_->together(sit) : sit();
   }

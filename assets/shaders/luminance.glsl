@@ -1,4 +1,4 @@
-// Comes before every fragment shader: turns a luminance in cd/m2 into an 8-bit gray.
+// Comes before every fragment shader: turns a luminance in cd/m2 into a gray code.
 
 uniform sampler1D inverse_gamma;  // for each cell: the code at its start, and the rise across it
 uniform float black;
@@ -24,7 +24,7 @@ float noise() {
   return (float(int(bits >> 16)) + 0.5) / 65536.0;
 }
 
-vec4 gray(float code) { return vec4(vec3(floor(code) / 255.0), 1.0); }
+vec4 gray(float code) { return vec4(vec3(floor(code) / TOP_CODE), 1.0); }
 
 vec4 rounded(float luminance) { return gray(code_for(luminance) + 0.5); }
 

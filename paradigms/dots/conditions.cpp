@@ -153,7 +153,7 @@ void read_cases(const Layered& settings, const tracking::Layout& layout, Conditi
   });
   if (const Setting& deviation = settings["deviation"]; !deviation.is_map()) {
     conditions.levels = read_levels(deviation, read_deviation);
-    cross(cases, deviation, [&](Case each, std::vector<Case>& crossed) {
+    cross(cases, deviation, [&](const Case& each, std::vector<Case>& crossed) {
       for (const double level : conditions.levels) crossed.emplace_back(each).deviation = level;
     });
   }
@@ -233,7 +233,7 @@ Conditions read_conditions(const Setting& protocol, const Setting& block,
   if (block["deviation"].is_map())
     conditions.levels = staircase_levels(protocol, block["deviation"]);
   read_cases({block}, layout, conditions);
-  int divisor = 0;
+  int divisor = conditions.cases.at(0).weight;
   for (const Case& each : conditions.cases) divisor = std::gcd(divisor, each.weight);
   for (Case& each : conditions.cases) each.weight /= divisor;
   return conditions;

@@ -48,8 +48,9 @@ const gabor::Design& gabor::design_of(const Protocol& protocol) {
 ParadigmKind gabor_paradigm() {
   return {.name = "gabor",
           .level_name = "contrast",
+          .fixates = true,
           .protocol_keys = {"gabor", "categories", "fixation", "cues", "timing", "may_round",
-                            "keys", "feedback"},
+                            "keys", "feedback", "gaze"},
           .block_keys = {"task", "response"},
           .read = read};
 }

@@ -115,6 +115,14 @@ std::string unit_in(const Setting& setting) {
                      .ptr);
 }
 
+void require_between(const Setting& setting, double value, double least, double most,
+                     std::string_view unit) {
+  if (value < least || value > most) {
+    setting.refuse(setting.text() + " is out of range",
+                   trimmed(fmt::format("Give a value from {} to {} {}", least, most, unit)));
+  }
+}
+
 void require_positive(const Setting& setting, double value) {
   if (value <= 0) setting.refuse(setting.text() + " is not above zero", "Give a positive value");
 }

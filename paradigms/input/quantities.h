@@ -39,6 +39,8 @@ double read_reachable_chance(const Setting& setting, double guess, double lapse)
 std::string unit_in(const Setting& setting);
 
 void require_positive(const Setting& setting, double value);
+void require_between(const Setting& setting, double value, double least, double most,
+                     std::string_view unit);
 
 /// Reads with `read`, and refuses zero and less.
 template <class Unit>

@@ -46,7 +46,7 @@ void DotPainter::paint(const Dots& dots, Luminance background, Moment moment) {
   const Pixels centre = pixels_from(dots.centre, geometry_);
   // Dither makes a faint dot right on average, but rounding keeps a strong one steadier.
   const Luminance faint =
-      gamma_.table()[std::min(gamma_.nearest_code(background) + 16, GammaCurve::top_code)];
+      gamma_.table()[std::min(gamma_.nearest_code(background) + 16, gamma_.top_code())];
   vertices_.clear();
   for (const Dots::Dot& dot : dots.dots) {
     const Offset offset = dots.offset_of(dot, moment.time);

@@ -52,7 +52,8 @@ Program::Program(std::string_view fragment_shader, const Geometry& geometry,
   const GLuint name = program_.name();
   attach(name, GL_VERTEX_SHADER, shader_file(vertex_shader));
   attach(name, GL_FRAGMENT_SHADER,
-         defines + shader_file("luminance.glsl") + shader_file(fragment_shader));
+         fmt::format("#define TOP_CODE {}.0\n", gamma.top_code()) + defines +
+             shader_file("luminance.glsl") + shader_file(fragment_shader));
   glLinkProgram(name);
   GLint linked = GL_FALSE;
   glGetProgramiv(name, GL_LINK_STATUS, &linked);

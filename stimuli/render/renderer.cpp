@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <stdexcept>
 
 #include "stimuli/render/cross_painter.h"
 #include "stimuli/render/dot_painter.h"
 #include "stimuli/render/gabor_painter.h"
+#include "stimuli/render/patch_painter.h"
 #include "stimuli/render/text_painter.h"
 
 namespace limen {
@@ -33,6 +35,7 @@ struct Renderer::Parts {
   CrossPainter crosses{geometry, gamma};
   TextPainter text{geometry, gamma};
   DotPainter dots{geometry, gamma};
+  PatchPainter patches{geometry, gamma};
 
   void paint(const Gabor& item, const Scene& scene, Moment moment) const {
     gabors.paint(item, scene, moment);
@@ -45,6 +48,9 @@ struct Renderer::Parts {
   }
   void paint(const Dots& item, const Scene& scene, Moment moment) {
     dots.paint(item, scene.background, moment);
+  }
+  void paint(const Patch& item, const Scene& scene, Moment moment) const {
+    patches.paint(item, scene.background, moment);
   }
 };
 
@@ -71,8 +77,8 @@ void Renderer::prepare(std::span<const Scene* const> scenes) {
 }
 
 void Renderer::draw(const Scene& scene, Moment moment) {
-  const float gray =
-      static_cast<float>(parts_->gamma.nearest_code(scene.background)) / GammaCurve::top_code;
+  const float gray = static_cast<float>(parts_->gamma.nearest_code(scene.background)) /
+                     static_cast<float>(parts_->gamma.top_code());
   glClearColor(gray, gray, gray, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   draw_over(scene, moment);
@@ -110,6 +116,18 @@ Image Renderer::read_pixels() const {
     std::swap_ranges(low, low + stride, image.rgb.end() - (row + 1) * stride);
   }
   return image;
+}
+
+std::vector<int> Renderer::read_codes(int row) const {
+  std::vector<std::array<float, 3>> pixels(parts_->geometry.columns);
+  glReadPixels(0, row, parts_->geometry.columns, 1, GL_RGB, GL_FLOAT, pixels.data());
+  throw_on_gl_error();
+  std::vector<int> codes;
+  for (const auto& [red, green, blue] : pixels) {
+    const auto code = static_cast<int>(std::lround(double{green} * parts_->gamma.top_code()));
+    codes.push_back(red == green && blue == green ? code : -1);
+  }
+  return codes;
 }
 
 std::string Renderer::driver() {

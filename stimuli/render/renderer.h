@@ -38,6 +38,8 @@ class Renderer {
   static void finish_swap();
 
   [[nodiscard]] Image read_pixels() const;
+  /// One row, counted from the bottom, at its full depth. A pixel that is not gray gives -1.
+  [[nodiscard]] std::vector<int> read_codes(int row) const;
   [[nodiscard]] static std::string driver();
 
  private:

@@ -40,7 +40,7 @@ TEST(Gamma, MixesTwoCodesToTheWantedLuminanceOnAnyRisingReadings) {
     }
     const GammaCurve curve = GammaCurve::through(readings);
     for (const auto& reading : readings)
-      RC_ASSERT(curve.table()[reading.code] == reading.luminance);
+      RC_ASSERT(curve.table()[reading.level] == reading.luminance);
     const double wanted = between(curve.black().value, curve.white().value);
     const double code = curve.code_for({wanted});
     const int low = std::min(254, static_cast<int>(code));

@@ -1,6 +1,7 @@
 #include "tests/support/fake_station.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace limen::test {
 
@@ -16,6 +17,8 @@ void FakeStation::prepare(const Trial& trial) {
     flips += epoch.frames->value;
   }
   wait_onset_ = now_ + flips * std::chrono::milliseconds{10};
+  first_flip_ = now_ + std::chrono::milliseconds{10};
+  look = [](double /*time*/) { return Look{}; };
   if (script_) script_(*this, trial);
 }
 
@@ -32,12 +35,29 @@ std::optional<InputEvent> FakeStation::poll() {
   return event;
 }
 
+std::optional<GazeSample> FakeStation::poll_gaze() {
+  using namespace std::chrono_literals;
+  while (sampled_ + 8ms < now_) {
+    sampled_ += 1ms;
+    const Look seen = look(std::round(1000 * Seconds(sampled_ - first_flip_).count()));
+    if (seen.sent) return GazeSample{sampled_, seen.point};
+  }
+  return std::nullopt;
+}
+
 std::string words_of(const Trial& page) {
   std::string words;
   for (const Item& item : page.afterwards.items) {
     if (const auto* text = std::get_if<Text>(&item)) words += text->words + '\n';
   }
   return words;
+}
+
+FakeStation::Script but_in_trial(int slot, const FakeStation::Script& mishap) {
+  return [=](FakeStation& station, const Trial& trial) {
+    const bool now = !is_page(trial) && trial.place.slot == slot && trial.place.attempt == 1;
+    now ? mishap(station, trial) : attentive(station, trial);
+  };
 }
 
 void attentive(FakeStation& station, const Trial& trial) {

@@ -22,11 +22,28 @@ class FakeStation : public Station {
   void press(Key key, double milliseconds) { send(InputEvent::Kind::key_down, milliseconds, key); }
 
   [[nodiscard]] Description description() const override {
-    return {reference_rig().geometry, "fake", "fake"};
+    return {.geometry = reference_rig().geometry,
+            .flip_method = "fake",
+            .driver = "fake",
+            .tracker = tracked ? std::optional("fake") : std::nullopt};
   }
   void prepare(const Trial& trial) override;
   Instant show(const Scene& scene, Moment moment) override;
   std::optional<InputEvent> poll() override;
+  std::optional<GazeSample> poll_gaze() override;
+  void announce(const Marker& marker) override { markers.emplace_back(marker.epoch, marker.time); }
+  std::optional<std::string> fault() override { return trouble; }
+
+  struct Look {
+    std::optional<Point> point = Point{};
+    bool sent = true;
+  };
+  /// Whether it has a tracker, which samples each millisecond and is 8 ms behind.
+  bool tracked = false;
+  /// By the milliseconds since a trial's or page's first flip. Each starts on the cross.
+  std::function<Look(double)> look;
+  std::optional<std::string> trouble;
+  std::vector<std::pair<std::string, Instant>> markers;
 
   /// The time up to each flip, by its number from 0.
   std::function<double(int)> interval_ms = [](int /*flip*/) { return 10; };
@@ -34,7 +51,7 @@ class FakeStation : public Station {
 
  private:
   Script script_;
-  Instant now_, wait_onset_;
+  Instant now_, first_flip_, wait_onset_, sampled_;
   std::deque<InputEvent> events_;
 };
 
@@ -44,5 +61,7 @@ std::string words_of(const Trial& page);
 /// Leaves each page at once, and answers each trial after 400 ms: rightly unless the cue is
 /// invalid.
 void attentive(FakeStation& station, const Trial& trial);
+/// An attentive observer, but for what `mishap` does on the first attempt at one trial.
+FakeStation::Script but_in_trial(int slot, const FakeStation::Script& mishap);
 
 }  // namespace limen::test

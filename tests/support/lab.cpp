@@ -15,7 +15,9 @@ int Lab::run(const std::string& typed) {
   const Protocol parsed = protocol_from(protocol, rig);
   try {
     const int session = Study(parsed, rig, enrolment, experimenter).run_next_session([&] {
-      return std::make_unique<FakeStation>(observer);
+      auto station = std::make_unique<FakeStation>(observer);
+      station->tracked = tracked;
+      return station;
     });
     terminal = out.str();
     return session;

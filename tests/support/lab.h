@@ -19,6 +19,7 @@ struct Lab {
   Enrolment enrolment{.observer = "S01", .data = folder.path(), .seed = 1};
   Terminal::Answers options{{"--yes", "yes"}, {"--new", "yes"}, {"--accept-screening", "yes"}};
   FakeStation::Script observer = attentive;
+  bool tracked = false;
   /// All that the last run printed.
   std::string terminal;
 
@@ -26,6 +27,16 @@ struct Lab {
   int run(const std::string& typed = "");
   [[nodiscard]] std::filesystem::path file() const;
   [[nodiscard]] std::string query(const std::string& sql) const { return cell(file(), sql); }
+  /// Such as "paused escape, resumed, completed".
+  [[nodiscard]] std::string events() const {
+    return query("SELECT group_concat(trim(kind || ' ' || detail), ', ') FROM events");
+  }
+  /// The slot and status of each attempt that was not answered, such as "3 late, 5 ambiguous".
+  [[nodiscard]] std::string set_aside() const {
+    return query(
+        "SELECT group_concat(slot || ' ' || status, ', ') FROM attempts NOT INDEXED WHERE trial IS "
+        "NULL");
+  }
 };
 
 }  // namespace limen::test

@@ -22,7 +22,7 @@ std::vector<char*> pointers(Words& words) {
 
 pid_t spawn(Words command, Environment environment, Folder& streams, const std::string& input) {
   const std::string in = streams.write("in", input);
-  for (const char* name : {"PATH", "ASAN_OPTIONS", "LSAN_OPTIONS"}) {
+  for (const char* name : {"PATH", "LSLAPICFG", "ASAN_OPTIONS", "LSAN_OPTIONS"}) {
     if (const char* value = std::getenv(name)) environment.emplace(name, value);
   }
   Words variables;
@@ -78,9 +78,9 @@ void wait_until(const std::function<bool()>& condition) {
 }
 
 // Without -noreset, the server would forget its keyboard layout whenever its last client left.
-VirtualScreen::VirtualScreen(const std::string& size)
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", size + "x24", "-nolisten", "tcp",
-               "-noreset"}) {
+VirtualScreen::VirtualScreen(const std::string& size, int depth)
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", size + "x" + std::to_string(depth),
+               "-nolisten", "tcp", "-noreset"}) {
   wait_until([&] { return server_.out().ends_with('\n') || !server_.running(); });
   if (!server_.running()) throw std::runtime_error("Xvfb failed: " + server_.wait().err);
   display_ = ":" + std::to_string(std::stoi(server_.out()));

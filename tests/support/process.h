@@ -48,7 +48,7 @@ void wait_until(const std::function<bool()>& condition);
 /// An X server of the test's own.
 class VirtualScreen {
  public:
-  explicit VirtualScreen(const std::string& size = "1280x960");
+  explicit VirtualScreen(const std::string& size = "1280x960", int depth = 24);
 
   [[nodiscard]] const std::string& display() const { return display_; }
   /// Runs an X client, such as xdotool, which must succeed.

@@ -95,6 +95,7 @@ TEST(CategoryData, RefusesContrastsMixedWithinACondition) {
 TEST(CategoryData, TakesAnObserversTestTrialsThatWereOnTimeWithTheProtocolsCategories) {
   Lab lab;
   lab.protocol = edited(lab.protocol, "sd: 12 deg", "sd: 15 deg");
+  lab.rig.repeats_late_trials = false;
   lab.observer = [](FakeStation& station, const Trial& trial) {
     const auto late =
         trial.place.slot == 2 && trial.place.session == 4 ? std::ssize(station.shown) + 7 : -1;

@@ -3,16 +3,20 @@
 #undef None
 #undef Bool
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <new>
 #include <thread>
 
+#include "app/devices/equipped_station.h"
 #include "app/devices/window_station.h"
-#include "app/session/trial_loop.h"
+#include "app/session/fixation.h"
 #include "paradigms/schedule.h"
+#include "tests/support/network_devices.h"
 #include "tests/support/process.h"
+#include "tests/support/serial_devices.h"
+#include "tests/support/x_client.h"
 
 namespace {
 
@@ -44,17 +48,20 @@ class OnScreen : public testing::Test {
 };
 
 /// Counts allocations from the first flip of a trial, and has the answer typed in mid-wait.
-class Counting : public WindowStation {
+class Counting : public EquippedStation {
  public:
-  using WindowStation::WindowStation;
+  explicit Counting(const Rig& rig)
+      : EquippedStation(rig, [&] {
+          return std::make_unique<WindowStation>(rig, limen::Window::Mode::preview, "PILOT");
+        }) {}
 
   void prepare(const Trial& trial) override {
-    WindowStation::prepare(trial);
+    EquippedStation::prepare(trial);
     at_first_flip.reset();
   }
   Instant show(const Scene& scene, Moment moment) override {
     if (!at_first_flip) at_first_flip = allocations;
-    const Instant flip = WindowStation::show(scene, moment);
+    const Instant flip = EquippedStation::show(scene, moment);
     at_last_flip = allocations;
     return flip;
   }
@@ -64,7 +71,7 @@ class Counting : public WindowStation {
 };
 
 TEST_F(OnScreen, TheFrameLoopAllocatesNothing) {
-  Counting station(rig, limen::Window::Mode::preview, "PILOT");
+  Counting station(rig);
   TrialLoop loop(station, TrialLoop::Focus::ignored);
   const Process typist({"xdotool", "key", "--repeat", "10000", "--repeat-delay", "100", "5", "Up"},
                        {{"DISPLAY", screen.display()}});
@@ -79,6 +86,25 @@ TEST_F(OnScreen, TheFrameLoopAllocatesNothing) {
     EXPECT_GT(station.at_first_flip, before);
     EXPECT_EQ(station.at_last_flip, station.at_first_flip);
   }
+}
+
+TEST_F(OnScreen, TheFrameLoopAllocatesNothingForGazeOrMarkers) {
+  SKIP_WITHOUT_LIBLSL();
+  ISOLATE_NETWORK_OR_SKIP();
+  const FakeGazepoint tracker(1000);
+  const SerialDevice box(0);
+  rig.equipment = {.gaze = GazepointGaze{.port = tracker.port()},
+                   .lsl_markers = "limen",
+                   .serial_markers = {{box.port(), 9600, {{"cue", 1}}}},
+                   .liblsl = liblsl_path()};
+  Counting station(rig);
+  Trial trial =
+      Schedule(parse_protocol(find_protocol("demo"), rig), {}, {}).plan({}, rig.refresh, {});
+  trial.epochs.resize(4);
+  FixationMonitor monitor(trial, FixationRule{}, {});
+  EXPECT_GT(TrialLoop(station, TrialLoop::Focus::ignored).present(trial, &monitor).gaze.size(),
+            100);
+  EXPECT_EQ(station.at_last_flip, station.at_first_flip);
 }
 
 /// The next event for a key, with the time that passed before it was polled.
@@ -115,6 +141,41 @@ TEST_F(OnScreen, AKeyGoesByItsPositionInEveryLayout) {
     EXPECT_EQ(name_of(press.key), "z") << layout;
     EXPECT_EQ(press.symbol, printed);
   }
+}
+
+TEST_F(OnScreen, EvdevAndTheXServerNameEachKeyAlike) {
+  limen::Window window(rig, limen::Window::Mode::preview);
+  int keys = 0;
+  for (int code = 2; code < 256; ++code) {
+    if (!key_from_evdev(code)) continue;
+    screen.client({"xdotool", "key", std::to_string(code + 8)});
+    EXPECT_EQ(name_of(next_key(window).key), name_of(*key_from_evdev(code))) << code;
+    while (next_key(window).kind != InputEvent::Kind::key_up) {
+    }
+    ++keys;
+  }
+  EXPECT_EQ(keys, 94);
+}
+
+TEST_F(OnScreen, ARampThatIsNotTheCalibrationsIsAFaultAndSoIsAnyChangeWithoutOne) {
+  const XClient night_light(screen.display());
+  for (const bool calibrated : {true, false}) {
+    rig.calibration = calibrated ? std::optional(Calibration{}) : std::nullopt;
+    night_light.dim_blue(0.98);
+    WindowStation station(rig, limen::Window::Mode::exact, "");
+    EXPECT_EQ(station.fault().has_value(), calibrated);
+    night_light.dim_blue(1);
+    EXPECT_EQ(station.fault().has_value(), !calibrated);
+  }
+}
+
+TEST_F(OnScreen, ACompositorIsAFaultUnlessItStandsAside) {
+  const XClient compositor(screen.display());
+  WindowStation station(rig, limen::Window::Mode::exact, "");
+  compositor.become_compositor(false);
+  EXPECT_FALSE(station.fault());
+  compositor.become_compositor(true);
+  EXPECT_THAT(station.fault(), testing::Optional(testing::HasSubstr("compositor")));
 }
 
 TEST_F(OnScreen, ADeadKeyAndTheKeyAfterItKeepTheirTimes) {

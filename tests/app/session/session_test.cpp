@@ -10,19 +10,9 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* events = "SELECT group_concat(trim(kind || ' ' || detail), ', ') FROM events";
 constexpr const char* rows =
     "SELECT group_concat(printf('%d %s %!.17g %!.17g', trial, cue, contrast, orientation)) FROM "
     "trials";
-
-/// An attentive observer, but for what `mishap` does on the first attempt at one trial.
-FakeStation::Script but_in_trial(int slot,
-                                 const std::function<void(FakeStation&, const Trial&)>& mishap) {
-  return [=](FakeStation& station, const Trial& trial) {
-    const bool now = !is_page(trial) && trial.place.slot == slot && trial.place.attempt == 1;
-    now ? mishap(station, trial) : attentive(station, trial);
-  };
-}
 
 TEST(Session, KeepsSevenTrialsAfterEscapeInTheEighth) {
   Lab lab;
@@ -34,7 +24,7 @@ TEST(Session, KeepsSevenTrialsAfterEscapeInTheEighth) {
   lab.run();
   EXPECT_EQ(lab.query("SELECT count(*) FROM trials"), "7");
   EXPECT_EQ(lab.query("SELECT status FROM attempts WHERE slot = 8"), "interrupted");
-  EXPECT_EQ(lab.query(events), "paused escape, aborted escape");
+  EXPECT_EQ(lab.events(), "paused escape, aborted escape");
   lab.observer = attentive;
   lab.run();
   EXPECT_THAT(lab.terminal, HasSubstr("resuming at trial 8 of 12"));
@@ -64,7 +54,8 @@ TEST(Session, PausesOnLostFocusAndOffersTheTrialAgainOnceItsTargetCannotBeKnown)
     station.send(InputEvent::Kind::focus_lost, -50);
   });
   lab.run();
-  EXPECT_EQ(lab.query(events), "paused focus lost, resumed, completed");
+  EXPECT_EQ(lab.events(), "paused focus lost, resumed, completed");
+  EXPECT_EQ(lab.set_aside(), "3 lost focus");
   EXPECT_EQ(lab.query("SELECT group_concat(slot) FROM attempts NOT INDEXED"),
             "1,2,3,4,5,6,7,8,9,10,11,12,3");
   EXPECT_EQ(lab.query("SELECT count(DISTINCT attempt_id) FROM staircase_states"), "12");
@@ -76,7 +67,7 @@ TEST(Session, EndsWhenTheDisplayChanges) {
     station.send(InputEvent::Kind::display_changed, -50);
   });
   lab.run();
-  EXPECT_EQ(lab.query(events), "aborted display changed");
+  EXPECT_EQ(lab.events(), "aborted display changed");
   EXPECT_EQ(lab.query("SELECT count(*) FROM trials"), "2");
 }
 
@@ -86,7 +77,7 @@ TEST(Session, LogsTwoKeysAtOnceAndGoesOnWithTheStaircaseUnchanged) {
     for (const Answer& answer : trial.answers) station.press(answer.key, 400);
   });
   lab.run();
-  EXPECT_EQ(lab.query(events), "completed");
+  EXPECT_EQ(lab.events(), "completed");
   EXPECT_EQ(lab.query("SELECT group_concat(key) FROM keys JOIN attempts ON id = attempt_id WHERE "
                       "status = 'ambiguous'"),
             "z,m");
@@ -95,19 +86,9 @@ TEST(Session, LogsTwoKeysAtOnceAndGoesOnWithTheStaircaseUnchanged) {
             "2 1");
 }
 
-TEST(Session, StoresEveryFlipAndMarksALateTrial) {
+TEST(Session, StoresEveryFlip) {
   Lab lab;
-  lab.observer = but_in_trial(5, [](FakeStation& station, const Trial& trial) {
-    station.interval_ms = [late = std::ssize(station.shown) + 7](int flip) {
-      return flip == late ? 20 : 10;
-    };
-    attentive(station, trial);
-  });
   lab.run();
-  EXPECT_EQ(
-      lab.query(
-          "SELECT group_concat(slot || ' ' || dropped_frames) FROM attempts WHERE NOT timing_ok"),
-      "5 1");
   // 14 frames, 41 of waiting for a key at 400 ms, and the flip that ends the trial.
   EXPECT_EQ(lab.query("SELECT count(*) || ' ' || max(time) FROM flips WHERE attempt_id = 1"),
             "56 0.55");

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "app/devices/gaze/tracker.h"
+#include "app/devices/keyboard.h"
+#include "app/devices/markers.h"
+#include "paradigms/rig.h"
+
+namespace limen {
+
+/// A display, with the keyboard, tracker and marker outputs that the rig names.
+class EquippedStation : public Station {
+ public:
+  /// The display is opened last, so that a device's refusal never flashes a window.
+  EquippedStation(const Rig& rig, const std::function<std::unique_ptr<Station>()>& open_display);
+
+  [[nodiscard]] Description description() const override;
+  void prepare(const Trial& trial) override { display_->prepare(trial); }
+  Instant show(const Scene& scene, Moment moment) override;
+  std::optional<InputEvent> poll() override;
+  std::optional<GazeSample> poll_gaze() override;
+  void announce(const Marker& marker) override;
+  std::optional<std::string> fault() override;
+
+ private:
+  std::optional<std::filesystem::path> keyboard_path_;
+  std::optional<Keyboard> keyboard_;
+  std::unique_ptr<Tracker> tracker_;
+  std::vector<std::unique_ptr<MarkerOutput>> markers_;
+  std::unique_ptr<Station> display_;
+};
+
+}  // namespace limen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "app/devices/station.h"
+#include "paradigms/equipment.h"
+
+namespace limen {
+
+/// A place on the screen, as shares of its width and height from the top left.
+struct ScreenShare {
+  double x = 0, y = 0;
+};
+
+/// One connection to a tracker. Making it, and reading from it, throw DeviceError.
+class GazeSource {
+ public:
+  struct Sample {
+    Instant time;
+    std::optional<ScreenShare> place;
+  };
+
+  virtual ~GazeSource() = default;
+  [[nodiscard]] virtual std::string description() const = 0;
+  virtual std::optional<Sample> read(Seconds patience) = 0;
+};
+
+/// None for a place so far off the screen that it is a tracker's code for a missing eye.
+std::optional<ScreenShare> if_plausible(ScreenShare place);
+
+std::unique_ptr<GazeSource> connect_gazepoint(const GazepointGaze& plan);
+std::unique_ptr<GazeSource> connect_lsl_gaze(const LslGaze& plan, const Geometry& screen,
+                                             const std::string& liblsl);
+
+}  // namespace limen

@@ -1,0 +1,169 @@
+#include "app/devices/monitors.h"
+
+#include <SDL_syswm.h>
+#include <X11/extensions/Xcomposite.h>
+#include <X11/extensions/Xrandr.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <span>
+
+namespace limen {
+namespace {
+
+template <class Object, class Result>
+auto owned(Object* object, Result (*release)(Object*)) {
+  return std::unique_ptr<Object, Result (*)(Object*)>(object, release);
+}
+
+struct PlacedMonitor {
+  Monitor monitor;
+  bool primary = false;
+  XID root = 0;
+  SDL_Rect bounds{};
+};
+
+Monitor::Mode mode_of(const XRRScreenResources& resources, RRMode id) {
+  const std::span modes(resources.modes, resources.nmode);
+  const auto mode = std::ranges::find(modes, id, &XRRModeInfo::id);
+  if (mode == modes.end()) return {};
+  const double pixels = 1.0 * mode->hTotal * mode->vTotal *
+                        ((mode->modeFlags & RR_DoubleScan) != 0 ? 2 : 1) /
+                        ((mode->modeFlags & RR_Interlace) != 0 ? 2 : 1);
+  return {static_cast<int>(mode->width),
+          static_cast<int>(mode->height),
+          {pixels > 0 ? static_cast<double>(mode->dotClock) / pixels : 0}};
+}
+
+std::optional<Ramp> ramp_of(Display* display, RRCrtc crtc) {
+  const auto gamma = owned(XRRGetCrtcGamma(display, crtc), XRRFreeGamma);
+  if (!gamma || gamma->size < 2) return std::nullopt;
+  Ramp ramp;
+  const std::array tables{gamma->red, gamma->green, gamma->blue};
+  for (std::size_t channel = 0; channel < tables.size(); ++channel) {
+    for (std::size_t point = 0; point < Ramp::points; ++point) {
+      const double place = static_cast<double>(point) * (gamma->size - 1) / (Ramp::points - 1);
+      const int low = std::min(static_cast<int>(place), gamma->size - 2);
+      ramp.channels[channel][point] = static_cast<int>(std::lround(
+          std::lerp(1.0 * tables[channel][low], 1.0 * tables[channel][low + 1], place - low)));
+    }
+  }
+  // With such a ramp nothing would show, so it is a virtual screen's, and not in use.
+  return ramp.channels == Ramp().channels ? std::nullopt : std::optional(ramp);
+}
+
+void add_monitors(Display* display, int screen, std::vector<PlacedMonitor>& found) {
+  const XID root = XRootWindow(display, screen);
+  // The call without "Current" probes the cables, which blanks some monitors.
+  const auto resources = owned(XRRGetScreenResourcesCurrent(display, root), XRRFreeScreenResources);
+  if (!resources) return;
+  for (const RROutput id : std::span(resources->outputs, resources->noutput)) {
+    const auto output = owned(XRRGetOutputInfo(display, resources.get(), id), XRRFreeOutputInfo);
+    if (!output || output->crtc == 0 || output->connection == RR_Disconnected) continue;
+    const auto crtc =
+        owned(XRRGetCrtcInfo(display, resources.get(), output->crtc), XRRFreeCrtcInfo);
+    if (!crtc) continue;
+    const SDL_Rect bounds{crtc->x, crtc->y, static_cast<int>(crtc->width),
+                          static_cast<int>(crtc->height)};
+    Monitor monitor{.name = output->name,
+                    .mode = mode_of(*resources, crtc->mode),
+                    .width = {static_cast<double>(output->mm_width) / 10},
+                    .height = {static_cast<double>(output->mm_height) / 10},
+                    .bits = XDefaultDepth(display, screen) == 30 ? 10 : 8,
+                    .ramp = ramp_of(display, output->crtc)};
+    if ((crtc->rotation & (RR_Rotate_90 | RR_Rotate_270)) != 0) {
+      std::swap(monitor.mode.columns, monitor.mode.rows);
+      std::swap(monitor.width, monitor.height);
+    }
+    monitor.scaled = monitor.mode.columns != bounds.w || monitor.mode.rows != bounds.h;
+    for (const RRMode mode : std::span(output->modes, output->nmode))
+      monitor.modes.push_back(mode_of(*resources, mode));
+    found.push_back({monitor,
+                     screen == XDefaultScreen(display) && id == XRRGetOutputPrimary(display, root),
+                     root, bounds});
+  }
+}
+
+std::vector<PlacedMonitor> monitors_on(Display* display) {
+  std::vector<PlacedMonitor> found;
+  int ignored = 0;
+  if (XRRQueryExtension(display, &ignored, &ignored) == 0) return found;
+  for (int screen = 0; screen < XScreenCount(display); ++screen)
+    add_monitors(display, screen, found);
+  // This is SDL's order.
+  std::ranges::stable_partition(found, &PlacedMonitor::primary);
+  return found;
+}
+
+/// The display is null if the window is not an X window.
+std::pair<Display*, XID> native(SDL_Window* window) {
+  SDL_SysWMinfo info{};
+  SDL_VERSION(&info.version);
+  if (SDL_GetWindowWMInfo(window, &info) != SDL_TRUE || info.subsystem != SDL_SYSWM_X11) return {};
+  return {info.info.x11.display, info.info.x11.window};
+}
+
+/// The window manager's frame around a window, or else the window itself.
+XID outermost(Display* display, XID window) {
+  XID root = 0;
+  XID parent = 0;
+  XID* children = nullptr;
+  unsigned count = 0;
+  if (XQueryTree(display, window, &root, &parent, &children, &count) == 0) return window;
+  XFree(children);
+  return parent == root ? window : outermost(display, parent);
+}
+
+}  // namespace
+
+std::vector<Monitor> find_monitors() {
+  std::vector<Monitor> monitors;
+  if (const auto display = owned(XOpenDisplay(nullptr), XCloseDisplay)) {
+    for (const PlacedMonitor& placed : monitors_on(display.get()))
+      monitors.push_back(placed.monitor);
+  }
+  return monitors;
+}
+
+std::optional<Monitor> monitor_of(SDL_Window* window) {
+  const auto [display, drawable] = native(window);
+  XWindowAttributes shape{};
+  if (display == nullptr || XGetWindowAttributes(display, drawable, &shape) == 0)
+    return std::nullopt;
+  SDL_Point middle{};
+  XID child = 0;
+  XTranslateCoordinates(display, drawable, shape.root, shape.width / 2, shape.height / 2, &middle.x,
+                        &middle.y, &child);
+  for (const PlacedMonitor& placed : monitors_on(display)) {
+    if (placed.root == shape.root && SDL_PointInRect(&middle, &placed.bounds) == SDL_TRUE)
+      return placed.monitor;
+  }
+  return std::nullopt;
+}
+
+bool behind_compositor(SDL_Window* window) {
+  const auto [display, drawable] = native(window);
+  int ignored = 0;
+  XWindowAttributes shape{};
+  if (display == nullptr || XCompositeQueryExtension(display, &ignored, &ignored) == 0 ||
+      XGetWindowAttributes(display, drawable, &shape) == 0)
+    return false;
+  const std::string selection =
+      "_NET_WM_CM_S" + std::to_string(XScreenNumberOfScreen(shape.screen));
+  if (XGetSelectionOwner(display, XInternAtom(display, selection.c_str(), 0)) == 0) return false;
+  // A compositor may stand aside for a full screen. Only a window that it handles has a pixmap.
+  static bool refused = false;
+  refused = false;
+  const XID frame = outermost(display, drawable);
+  const auto usual = XSetErrorHandler([](Display* /*display*/, XErrorEvent* /*error*/) {
+    refused = true;
+    return 0;
+  });
+  XFreePixmap(display, XCompositeNameWindowPixmap(display, frame));
+  XSync(display, 0);
+  XSetErrorHandler(usual);
+  return !refused;
+}
+
+}  // namespace limen

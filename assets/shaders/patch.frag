@@ -1,0 +1,4 @@
+uniform float luminance;
+uniform bool dither;
+
+void main() { colour = dither ? dithered(luminance) : rounded(luminance); }
