@@ -1,5 +1,5 @@
 # The rig that limen uses for checks, pilots and simulations until a lab has its own.
-# Copy it to ~/.config/limen/rig.yaml and put in your display's values.
+# 'limen rig new' makes one for your display.
 
 width: 40 cm              # of the picture, not the case
 distance: 57 cm           # from the eye to the middle of the screen

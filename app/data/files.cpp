@@ -68,9 +68,9 @@ void note_repeats(const ObserverFile& file, const std::string& id,
         fmt::format("{} {}", count, status_names.at(static_cast<std::size_t>(status))));
   }
   if (repeated == 0) return;
-  notes.push_back(fmt::format("Set aside and offered again {} of {}'s {} ({:.1f}%): {}.", repeated,
-                              id, counted(all, "attempt"), 100.0 * repeated / all,
-                              fmt::join(causes, ", ")));
+  notes.push_back(fmt::format(
+      "Left out {} of {} by {} ({:.1f}%), whose trials were offered again: {}.", repeated,
+      counted(all, "attempt"), id, 100.0 * repeated / all, fmt::join(causes, ", ")));
 }
 
 /// Trials from before and after a change are analysed together, and voided ones not at all, so the

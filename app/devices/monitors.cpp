@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <set>
 #include <span>
 
 namespace limen {
@@ -36,6 +37,15 @@ Monitor::Mode mode_of(const XRRScreenResources& resources, RRMode id) {
           {pixels > 0 ? static_cast<double>(mode->dotClock) / pixels : 0}};
 }
 
+/// A virtual screen has a ramp that it does not use, and leaves it as blank or stray memory.
+bool could_show_a_picture(const Ramp& ramp) {
+  return std::ranges::any_of(ramp.channels, [](auto channel) {
+    if (channel.front() > channel.back()) std::ranges::reverse(channel);
+    return std::ranges::is_sorted(channel) &&
+           std::set(channel.begin(), channel.end()).size() > Ramp::points / 2;
+  });
+}
+
 std::optional<Ramp> ramp_of(Display* display, RRCrtc crtc) {
   const auto gamma = owned(XRRGetCrtcGamma(display, crtc), XRRFreeGamma);
   if (!gamma || gamma->size < 2) return std::nullopt;
@@ -49,8 +59,7 @@ std::optional<Ramp> ramp_of(Display* display, RRCrtc crtc) {
           std::lerp(1.0 * tables[channel][low], 1.0 * tables[channel][low + 1], place - low)));
     }
   }
-  // With such a ramp nothing would show, so it is a virtual screen's, and not in use.
-  return ramp.channels == Ramp().channels ? std::nullopt : std::optional(ramp);
+  return could_show_a_picture(ramp) ? std::optional(ramp) : std::nullopt;
 }
 
 void add_monitors(Display* display, int screen, std::vector<PlacedMonitor>& found) {
