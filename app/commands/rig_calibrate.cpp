@@ -138,6 +138,8 @@ class Calibrator {
             100 * linearity_.error));
       }
     } catch (const std::exception&) {
+      // Under two ramps, the readings are of no one display.
+      if (!ramp_now(rig).matches(calibration_.ramp)) taken.clear();
       std::cerr << "\nThe rig keeps its earlier calibration." << rescue(taken) << '\n';
       throw;
     }
@@ -152,8 +154,10 @@ class Calibrator {
     const fs::path path = path_.parent_path() / fmt::format("readings-{:%Y%m%d-%H%M%S}.csv",
                                                             fmt::localtime(std::time(nullptr)));
     write_file(path, csv);
-    return fmt::format(" What was read is in {}, which you can mend and give as --readings.",
-                       path.string());
+    return fmt::format(
+        " What was read is in {}, which you can mend and give as --readings, with --meter to check "
+        "it.",
+        path.string());
   }
 
   [[nodiscard]] std::string linearity_table() const {

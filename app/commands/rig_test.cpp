@@ -86,7 +86,10 @@ void print(const Inspection& found, const Rig& rig) {
                      missed ? fmt::format("{} of {}", *missed, frames) : "-"});
   fmt::print("Testing {}\n{}\n{}\n", rig.source.name, table("ll", rows), table("lrr", loads));
   for (const std::string& problem : found.problems) fmt::print("Problem: {}\n", problem);
-  if (found.problems.empty()) fmt::print("The rig is verified.\n");
+  if (found.problems.empty())
+    fmt::print("{}\n", rig.calibration
+                           ? "The rig is verified."
+                           : "Timing and pixels are verified, but luminance is not measured.");
 }
 
 }  // namespace

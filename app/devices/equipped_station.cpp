@@ -1,12 +1,14 @@
 #include "app/devices/equipped_station.h"
 
 #include "app/devices/link.h"
+#include "app/devices/platform.h"
 
 namespace limen {
 
 EquippedStation::EquippedStation(const Rig& rig,
                                  const std::function<std::unique_ptr<Station>()>& open_display)
     : keyboard_path_(rig.equipment.keyboard) {
+  prepare_for_windows(rig.monitor);
   const Equipment& plan = rig.equipment;
   if (plan.serial_markers) markers_.push_back(open_serial_markers(*plan.serial_markers));
   if (plan.lsl_markers) markers_.push_back(open_lsl_markers(*plan.lsl_markers, plan.liblsl));
@@ -23,6 +25,11 @@ Station::Description EquippedStation::description() const {
   return description;
 }
 
+void EquippedStation::prepare(const Trial& trial) {
+  on_page_ = trial.block_name.empty();
+  display_->prepare(trial);
+}
+
 Instant EquippedStation::show(const Scene& scene, Moment moment) {
   const Instant flip = display_->show(scene, moment);
   for (const auto& output : markers_) output->after_flip();
@@ -34,7 +41,9 @@ std::optional<InputEvent> EquippedStation::poll() {
   if (const std::optional<InputEvent> event = keyboard_->poll()) return event;
   while (const std::optional<InputEvent> event = display_->poll()) {
     // The experimenter's keyboard can pause the run and go on, but never answer.
-    if (event->key == Key{} || event->key == Key::escape || event->key == Key::space) return event;
+    if (event->key == Key::escape || (event->key == Key::space && on_page_)) return event;
+    // Nor does the observer's need the focus, and `fault` finds a window that is in the way.
+    if (event->key == Key{} && event->kind != InputEvent::Kind::focus_lost) return event;
   }
   return std::nullopt;
 }

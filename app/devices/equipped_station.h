@@ -18,7 +18,7 @@ class EquippedStation : public Station {
   EquippedStation(const Rig& rig, const std::function<std::unique_ptr<Station>()>& open_display);
 
   [[nodiscard]] Description description() const override;
-  void prepare(const Trial& trial) override { display_->prepare(trial); }
+  void prepare(const Trial& trial) override;
   Instant show(const Scene& scene, Moment moment) override;
   std::optional<InputEvent> poll() override;
   std::optional<GazeSample> poll_gaze() override;
@@ -31,6 +31,7 @@ class EquippedStation : public Station {
   std::unique_ptr<Tracker> tracker_;
   std::vector<std::unique_ptr<MarkerOutput>> markers_;
   std::unique_ptr<Station> display_;
+  bool on_page_ = false;
 };
 
 }  // namespace limen

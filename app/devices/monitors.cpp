@@ -86,6 +86,10 @@ void add_monitors(Display* display, int screen, std::vector<PlacedMonitor>& foun
       std::swap(monitor.width, monitor.height);
     }
     monitor.scaled = monitor.mode.columns != bounds.w || monitor.mode.rows != bounds.h;
+    XWindowAttributes whole{};
+    XGetWindowAttributes(display, root, &whole);
+    monitor.owns_screen =
+        crtc->rotation == RR_Rotate_0 && bounds.w == whole.width && bounds.h == whole.height;
     for (const RRMode mode : std::span(output->modes, output->nmode))
       monitor.modes.push_back(mode_of(*resources, mode));
     found.push_back({monitor,
@@ -112,6 +116,32 @@ std::pair<Display*, XID> native(SDL_Window* window) {
   if (SDL_GetWindowWMInfo(window, &info) != SDL_TRUE || info.subsystem != SDL_SYSWM_X11) return {};
   return {info.info.x11.display, info.info.x11.window};
 }
+
+/// Notes X errors while it lives, which would otherwise end the program.
+class ErrorTrap {
+ public:
+  explicit ErrorTrap(Display* display) : display_(display) { sprung() = false; }
+  ErrorTrap(const ErrorTrap&) = delete;
+  ErrorTrap& operator=(const ErrorTrap&) = delete;
+  ~ErrorTrap() { XSetErrorHandler(usual_); }
+
+  [[nodiscard]] bool caught() const {
+    XSync(display_, 0);
+    return sprung();
+  }
+
+ private:
+  static bool& sprung() {
+    static bool flag = false;
+    return flag;
+  }
+
+  Display* display_;
+  XErrorHandler usual_ = XSetErrorHandler([](Display* /*display*/, XErrorEvent* /*error*/) {
+    sprung() = true;
+    return 0;
+  });
+};
 
 /// The window manager's frame around a window, or else the window itself.
 XID outermost(Display* display, XID window) {
@@ -162,17 +192,38 @@ bool behind_compositor(SDL_Window* window) {
       "_NET_WM_CM_S" + std::to_string(XScreenNumberOfScreen(shape.screen));
   if (XGetSelectionOwner(display, XInternAtom(display, selection.c_str(), 0)) == 0) return false;
   // A compositor may stand aside for a full screen. Only a window that it handles has a pixmap.
-  static bool refused = false;
-  refused = false;
   const XID frame = outermost(display, drawable);
-  const auto usual = XSetErrorHandler([](Display* /*display*/, XErrorEvent* /*error*/) {
-    refused = true;
-    return 0;
-  });
+  const ErrorTrap trap(display);
   XFreePixmap(display, XCompositeNameWindowPixmap(display, frame));
-  XSync(display, 0);
-  XSetErrorHandler(usual);
-  return !refused;
+  return !trap.caught();
+}
+
+bool covered(SDL_Window* window) {
+  const auto [display, drawable] = native(window);
+  if (display == nullptr) return false;
+  // Other programs' windows may close at any moment.
+  const ErrorTrap trap(display);
+  XWindowAttributes own{};
+  const XID frame = outermost(display, drawable);
+  XID ignored = 0;
+  XID* stack = nullptr;
+  unsigned count = 0;
+  if (XGetWindowAttributes(display, frame, &own) == 0 ||
+      XQueryTree(display, own.root, &ignored, &ignored, &stack, &count) == 0)
+    return false;
+  const std::unique_ptr<XID, int (*)(void*)> list(stack, XFree);
+  const SDL_Rect bounds{own.x, own.y, own.width, own.height};
+  for (const XID* above = std::find(stack, stack + count, frame); ++above < stack + count;) {
+    XWindowAttributes other{};
+    if (XGetWindowAttributes(display, *above, &other) == 0) continue;
+    const SDL_Rect place{other.x, other.y, other.width, other.height};
+    SDL_Rect hidden{};
+    // Window managers keep windows of a pixel or two for their own ends.
+    if (other.map_state == IsViewable && other.c_class == InputOutput &&
+        SDL_IntersectRect(&bounds, &place, &hidden) == SDL_TRUE && std::min(hidden.w, hidden.h) > 2)
+      return true;
+  }
+  return own.map_state != IsViewable;
 }
 
 }  // namespace limen

@@ -28,6 +28,8 @@ struct Monitor {
   int bits = 8;
   /// Whether the picture is resized on its way, so that pixels drawn are not pixels shown.
   bool scaled = false;
+  /// Only then, and unrotated, can the driver swap whole buffers on the retrace.
+  bool owns_screen = false;
   std::optional<Ramp> ramp;
 };
 
@@ -36,5 +38,7 @@ std::vector<Monitor> find_monitors();
 std::optional<Monitor> monitor_of(SDL_Window* window);
 /// Whether a compositor is drawing this window's frames for it, at times of its own.
 bool behind_compositor(SDL_Window* window);
+/// Whether another window, such as a notification, hides any of this one.
+bool covered(SDL_Window* window);
 
 }  // namespace limen

@@ -91,7 +91,9 @@ class Minolta : public Photometer {
     const std::size_t start = reply.find_first_of("-.0123456789", reply.find_first_of(", "));
     const auto luminance =
         start != std::string::npos ? number_from(reply.substr(start)) : std::nullopt;
-    if (!luminance) throw nonsense(name, reply);
+    if (!luminance || printable(reply) != reply) throw nonsense(name, reply);
+    if (reply.find('f') != std::string::npos)
+      throw DeviceError("the Minolta reads in foot-lamberts. Set its switch to cd/m2.");
     return {*luminance};
   }
 

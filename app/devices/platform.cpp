@@ -14,6 +14,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "app/devices/monitors.h"
+
 namespace limen {
 namespace {
 
@@ -63,24 +65,31 @@ std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant n
   return whole - age + microseconds{500};
 }
 
-void prepare_for_windows() {
+void prepare_for_windows(int monitor) {
+  // Left to itself, NVIDIA's driver may keep time with the experimenter's monitor.
+  if (const std::vector<Monitor> monitors = find_monitors(); monitor <= std::ssize(monitors))
+    setenv("__GL_SYNC_DISPLAY_DEVICE", monitors[monitor - 1].name.c_str(), 0);
   // An X input method takes dead keys, such as a German keyboard has in the place of "=", and their
   // times are lost. Xlib opens none if the one named does not exist, but "none" would name its own.
-  setenv("XMODIFIERS", "@im=limen-has-none", 1);
+  constexpr std::string_view no_method = "@im=limen-has-none";
+  if (const char* method = std::getenv("XMODIFIERS"); method == nullptr || method != no_method)
+    setenv("XMODIFIERS", no_method.data(), 1);
   // NVIDIA's driver spins while it waits, and the kernel stops a real-time thread that never
   // sleeps.
   setenv("__GL_YIELD", "USLEEP", 0);
 }
 
-std::function<Instant()> flip_waiter(SDL_Window* window) {
+std::function<std::optional<Instant>()> flip_waiter(SDL_Window* window) {
   SDL_SysWMinfo info{};
   SDL_VERSION(&info.version);
   if (SDL_GetWindowWMInfo(window, &info) != SDL_TRUE || info.subsystem != SDL_SYSWM_X11) return {};
   Display* display = info.info.x11.display;
   const auto extensions = reinterpret_cast<const char* (*)(Display*, int)>(
       SDL_GL_GetProcAddress("glXQueryExtensionsString"));
+  XWindowAttributes shape{};
+  XGetWindowAttributes(display, info.info.x11.window, &shape);
   const char* names =
-      extensions != nullptr ? extensions(display, XDefaultScreen(display)) : nullptr;
+      extensions != nullptr ? extensions(display, XScreenNumberOfScreen(shape.screen)) : nullptr;
   if (names == nullptr || std::strstr(names, "GLX_OML_sync_control") == nullptr) return {};
   using Count = std::int64_t;
   const auto wait = reinterpret_cast<int (*)(Display*, XID, Count, Count*, Count*, Count*)>(
@@ -94,7 +103,8 @@ std::function<Instant()> flip_waiter(SDL_Window* window) {
     const Instant now = Clock::now();
     const bool ours = std::abs(Seconds(now.time_since_epoch()).count() -
                                1e-6 * static_cast<double>(microseconds)) < 1;
-    return stamped && ours ? Instant{std::chrono::microseconds{microseconds}} : now;
+    return stamped && ours ? std::optional(Instant{std::chrono::microseconds{microseconds}})
+                           : std::nullopt;
   };
 }
 

@@ -22,12 +22,14 @@ std::optional<Instant> key_time(const SDL_SysWMmsg& message, Instant now);
 /// One on another computer has another clock, and its stamps give nothing.
 std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant now);
 
-/// Call before SDL starts.
-void prepare_for_windows();
+/// Call before SDL starts, and before any thread that might read the environment. The monitor
+/// counts from 1.
+void prepare_for_windows(int monitor);
 
 /// Where the driver has GLX_OML_sync_control, a function that waits until the last swap is on
 /// screen and says when it appeared. Such drivers queue frames, so that finishing proves nothing.
-std::function<Instant()> flip_waiter(SDL_Window* window);
+/// It gives none if the driver fails to, or has another clock.
+std::function<std::optional<Instant>()> flip_waiter(SDL_Window* window);
 
 /// Whether a Wayland compositor stands between the window and the screen.
 bool behind_wayland(SDL_Window* window);

@@ -58,8 +58,8 @@ SDL_Window* create_window(const Rig& rig, Window::Mode mode) {
 
 }  // namespace
 
-Window::Video::Video() {
-  prepare_for_windows();
+Window::Video::Video(int monitor) {
+  prepare_for_windows(monitor);
   // With no display, SDL falls back on drivers that draw where nobody can see.
   const std::string_view driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "";
   if (driver.empty() || driver == "offscreen" || driver == "dummy") {
@@ -73,7 +73,8 @@ Window::Video::Video() {
 Window::Video::~Video() { SDL_Quit(); }
 
 Window::Window(const Rig& rig, Mode mode)
-    : window_(create_window(rig, mode), SDL_DestroyWindow),
+    : video_(rig.monitor),
+      window_(create_window(rig, mode), SDL_DestroyWindow),
       context_(SDL_GL_CreateContext(window_.get()), SDL_GL_DeleteContext),
       screen_(rig.geometry),
       geometry_(rig.geometry),
@@ -94,6 +95,11 @@ Window::Window(const Rig& rig, Mode mode)
   // Only a change from here on is news.
   if (mode == Mode::inspect) screen_ = geometry_;
   if (exact_) wait_for_flip_ = flip_waiter(window_.get());
+  if (!wait_for_flip_) return;
+  // The method that is stored must be one that works.
+  Renderer::finish_swap();
+  SDL_GL_SwapWindow(window_.get());
+  if (!wait_for_flip_()) wait_for_flip_ = {};
 }
 
 void Window::measure() {
@@ -147,12 +153,15 @@ void Window::swap_at_once() {
 }
 
 std::string Window::flip_method() const {
-  return wait_for_flip_ ? "GLX_OML_sync_control" : "swap and finish";
+  const std::optional<Monitor> own = monitor();
+  return std::string(wait_for_flip_ ? "GLX_OML_sync_control" : "swap and finish") +
+         (own && !own->owns_screen ? ", on a shared or rotated X screen" : "");
 }
 
 Instant Window::flip() {
   SDL_GL_SwapWindow(window_.get());
-  if (wait_for_flip_) return wait_for_flip_();
+  if (const std::optional<Instant> stamp = wait_for_flip_ ? wait_for_flip_() : std::nullopt)
+    return *stamp;
   Renderer::finish_swap();
   return Clock::now();
 }

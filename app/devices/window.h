@@ -37,6 +37,7 @@ class Window {
   [[nodiscard]] std::vector<std::string> problems(const Rig& rig) const;
   [[nodiscard]] std::optional<Monitor> monitor() const { return monitor_of(window_.get()); }
   [[nodiscard]] bool composited() const { return behind_compositor(window_.get()); }
+  [[nodiscard]] bool is_covered() const { return covered(window_.get()); }
   /// Of the frame buffer, for each colour.
   [[nodiscard]] static int bits();
   /// From now on, for timing the drawing alone.
@@ -44,7 +45,7 @@ class Window {
 
  private:
   struct Video {
-    Video();
+    explicit Video(int monitor);
     Video(const Video&) = delete;
     Video& operator=(const Video&) = delete;
     ~Video();
@@ -58,7 +59,7 @@ class Window {
   Geometry screen_, geometry_;
   bool exact_;
   int monitor_;
-  std::function<Instant()> wait_for_flip_;
+  std::function<std::optional<Instant>()> wait_for_flip_;
 };
 
 }  // namespace limen

@@ -49,6 +49,8 @@ std::optional<std::string> WindowStation::fault() {
                  "night light and colour profiles, or run 'limen rig calibrate' again."
                : "the video card's ramp has changed. Turn off night light.";
   }
+  if (window_.is_covered())
+    return "another window covers the stimulus. Close it, and turn off notifications.";
   if (window_.composited()) {
     return "a compositor stands between limen and the screen, and shows frames when it likes. Turn "
            "it off, or log in to a desktop that has none.";

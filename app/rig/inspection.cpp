@@ -6,16 +6,49 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/statistics/mean.h"
 #include "app/devices/equipped_station.h"
 #include "app/devices/link.h"
 #include "app/devices/window_station.h"
-#include "app/session/trial_loop.h"
+#include "app/session/fixation.h"
 #include "stimuli/render/renderer.h"
 
 namespace limen {
 namespace {
 
 constexpr int frames_per_load = 300;
+
+class GazeTally : public GazeWatch {
+ public:
+  std::optional<Status> after_frame(const Outcome& so_far, Instant flip) override {
+    if (so_far.flips.size() == 1) taken_ = 0;
+    for (; taken_ < so_far.gaze.size(); ++taken_) {
+      ++samples_;
+      seen_ += so_far.gaze[taken_].point ? 1 : 0;
+      if (taken_ == 0) continue;
+      const Seconds gap = so_far.gaze[taken_].time - so_far.gaze[taken_ - 1].time;
+      intervals_.add(gap.count());
+      found_.gap = std::max(found_.gap, gap);
+    }
+    found_.delay = std::max<Seconds>(
+        found_.delay,
+        flip - (so_far.gaze.empty() ? so_far.flips.front() : so_far.gaze.back().time));
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Inspection::Gaze found() const {
+    return {{1 / intervals_.value().value_or(HUGE_VAL)},
+            seen_ / std::max(1.0, samples_),
+            found_.gap,
+            found_.delay};
+  }
+
+ private:
+  Inspection::Gaze found_;
+  Mean intervals_;
+  std::size_t taken_ = 0;
+  double samples_ = 0, seen_ = 0;
+};
 
 /// Whether each gray code, as a background and from a shader, reaches the frame buffer unchanged,
 /// and dither is right on average.
@@ -106,12 +139,12 @@ Inspection inspect_timing(Station& station, const Rig& rig, const std::vector<Lo
                    .refresh = measure_refresh(station, rig, loads.front().scene.background)};
   if (const auto problem = found.refresh.problem(rig)) found.problems.push_back(*problem);
   TrialLoop loop(station, TrialLoop::Focus::ignored);
-  std::vector<GazeSample> gaze;
-  Seconds tracked{};
+  GazeTally gaze;
   for (const auto& [name, scene] : loads) {
     const Outcome outcome = loop.present({.epochs = {{name, Frames{frames_per_load}, scene}},
                                           .afterwards = scene,
-                                          .refresh = found.refresh.rate});
+                                          .refresh = found.refresh.rate},
+                                         &gaze);
     if (outcome.interruption)
       throw std::runtime_error("stopped while the display was being timed.");
     found.loads.push_back(
@@ -123,18 +156,15 @@ Inspection inspect_timing(Station& station, const Rig& rig, const std::vector<Lo
                       "real-time priority, and turn off the graphics card's power saving.",
                       counted(outcome.dropped.value, "flip"), frames_per_load, name));
     }
-    gaze.insert(gaze.end(), outcome.gaze.begin(), outcome.gaze.end());
-    tracked += outcome.flips.back() - outcome.flips.front();
   }
   if (found.station.tracker) {
-    const auto samples = static_cast<double>(gaze.size());
-    const auto seen = std::ranges::count_if(
-        gaze, [](const GazeSample& sample) { return sample.point.has_value(); });
-    found.gaze = {{samples / tracked.count()}, static_cast<double>(seen) / std::max(1.0, samples)};
-    if (constexpr Hertz slowest{25}; found.gaze->rate < slowest) {
+    found.gaze = gaze.found();
+    if (found.gaze->gap > longest_gap || found.gaze->delay > longest_silence) {
       found.problems.push_back(fmt::format(
-          "the eye tracker sent only {:.0f} samples a second. Check its program and the network.",
-          found.gaze->rate.value));
+          "gaze samples came up to {:.0f} ms apart and {:.0f} ms late, where a run allows {:.0f} "
+          "and {:.0f}. Check the tracker's rate, its program and the network.",
+          1000 * found.gaze->gap.count(), 1000 * found.gaze->delay.count(),
+          1000 * longest_gap.count(), 1000 * longest_silence.count()));
     }
   }
   if (const auto fault = station.fault()) found.problems.push_back(*fault);
@@ -173,6 +203,11 @@ Inspection inspect(Rig rig, bool flash) {
   found.monitor = window.monitor();
   found.bits = Window::bits();
   suggest_mode(found, rig);
+  if (found.monitor && !found.monitor->owns_screen) {
+    found.problems.emplace_back(
+        "the monitor is rotated, or shares its X screen with another, so frames are copied and may "
+        "tear. Give it an X screen of its own, or turn the other off.");
+  }
   window.swap_at_once();
   for (std::size_t index = 0; index < loads.size(); ++index)
     found.loads[index].cost = frame_cost(window, rig.gamma, loads[index].scene, frames_per_load);

@@ -22,6 +22,8 @@ struct Inspection {
   struct Gaze {
     Hertz rate;
     double seen_share = 0;
+    /// The longest between two samples, and the oldest that the newest sample was.
+    Seconds gap{}, delay{};
   };
   /// As limen saw them, to set beside the photodiode's record.
   struct Flashes {

@@ -7,10 +7,6 @@
 namespace limen {
 namespace {
 
-/// No eye goes to a patch and back in this time, and a 60 Hz tracker may skip one sample.
-constexpr Seconds longest_gap{0.05};
-/// Allows for the way from the camera.
-constexpr Seconds longest_silence{0.25};
 constexpr Seconds settling_time{0.1};
 
 bool within(const GazeSample& sample, Point drift, const FixationRule& rule) {
@@ -74,14 +70,12 @@ std::optional<Status> FixationMonitor::take(const GazeSample& sample, Instant si
   if (watched > Seconds{} && sample.time - since > longest_gap) return Status::tracker_lost;
   decided_ = sample.time >= bounds.closes;
   if (!rule_) return std::nullopt;
-  if (sample.point) {
-    blinking_ = {};
-    if (!within(sample, drift_, *rule_)) away_ += watched;
-  } else {
-    blinking_ += watched;
+  blinking_ = sample.point ? Seconds{} : blinking_ + watched;
+  if (!within(sample, drift_, *rule_)) {
+    if (sample.point) away_ += watched;
     unseen_stimulus_ += after_onset(bounds.stimulus);
   }
-  // However short, a blink that hides most of the stimulus spoils the trial.
+  // However short, blinks and glances that take up most of the stimulus spoil the trial.
   const bool broken =
       away_ > rule_->glance || blinking_ > rule_->blink || unseen_stimulus_ > most_unseen_stimulus_;
   return broken ? std::optional(Status::broke_fixation) : std::nullopt;

@@ -10,6 +10,12 @@
 
 namespace limen {
 
+/// Between two samples. No eye goes to a patch and back in this time, and a 60 Hz tracker may skip
+/// one.
+inline constexpr Seconds longest_gap{0.05};
+/// Since the newest sample's stamp, which allows for the way from the camera.
+inline constexpr Seconds longest_silence{0.25};
+
 /// Ends a wait, as `answered`, once gaze has settled on the cross or, with no rule, once the
 /// tracker has been heard from.
 class FixationWait : public GazeWatch {

@@ -73,6 +73,13 @@ void XClient::become_compositor(bool redirect) const {
   XSync(display, 0);
 }
 
+void XClient::show_window(int x, int y) const {
+  Display* display = native(display_);
+  XMapRaised(display,
+             XCreateSimpleWindow(display, XDefaultRootWindow(display), x, y, 200, 80, 0, 0, 0));
+  XSync(display, 0);
+}
+
 void XClient::set_mode(int columns, int rows, double megahertz, int total_columns,
                        int total_rows) const {
   Display* display = native(display_);

@@ -18,6 +18,8 @@ class XClient {
   void dim_blue(double factor) const;
   /// Until this client goes. One that does not `redirect` has stood aside for a full screen.
   void become_compositor(bool redirect) const;
+  /// As a notification does, without taking the focus.
+  void show_window(int x, int y) const;
   /// Adds a mode with this pixel clock and these totals to the screen's monitor, and switches to
   /// it.
   void set_mode(int columns, int rows, double megahertz, int total_columns, int total_rows) const;

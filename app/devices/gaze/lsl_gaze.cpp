@@ -52,8 +52,9 @@ class LslSource : public GazeSource {
   LslSource(const LslGaze& plan, const Geometry& screen, const std::string& library)
       : lsl_(library), origin_(plan.origin) {
     const Liblsl::Handle stream = find_stream(lsl_, plan.stream);
-    name_ =
-        fmt::format("the LSL stream '{}'", lsl_.call<const char*>("lsl_get_name", stream.get()));
+    name_ = fmt::format("the LSL stream '{}' on {}",
+                        lsl_.call<const char*>("lsl_get_name", stream.get()),
+                        lsl_.call<const char*>("lsl_get_hostname", stream.get()));
     values_.resize(lsl_.call<std::int32_t>("lsl_get_channel_count", stream.get()));
     constexpr std::int32_t seconds_buffered = 5;
     inlet_ = lsl_.own(lsl_.call<void*>("lsl_create_inlet", stream.get(), seconds_buffered, 1, 0),

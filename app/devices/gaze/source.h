@@ -27,7 +27,7 @@ class GazeSource {
   virtual std::optional<Sample> read(Seconds patience) = 0;
 };
 
-/// None for a place so far off the screen that it is a tracker's code for a missing eye.
+/// None for trackers' codes for a missing eye: (0, 0), (-1, -1), and places far off the screen.
 std::optional<ScreenShare> if_plausible(ScreenShare place);
 
 std::unique_ptr<GazeSource> connect_gazepoint(const GazepointGaze& plan);

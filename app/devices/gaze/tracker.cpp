@@ -85,6 +85,8 @@ class NetworkTracker : public Tracker {
         if (!source_ || Clock::now() - heard > longest_silence) {
           source_.reset();
           source_ = connect_();
+          if (source_->description() != description_)
+            throw DeviceError("another room's tracker answered");
           heard = Clock::now();
         }
         const std::optional<GazeSource::Sample> sample = source_->read(100ms);
@@ -111,7 +113,8 @@ class NetworkTracker : public Tracker {
 
 std::optional<ScreenShare> if_plausible(ScreenShare place) {
   const bool near = std::abs(place.x - 0.5) < 2 && std::abs(place.y - 0.5) < 2;
-  return near ? std::optional(place) : std::nullopt;
+  const bool coded = place.x == place.y && (place.x == 0 || place.x == -1);
+  return near && !coded ? std::optional(place) : std::nullopt;
 }
 
 std::unique_ptr<Tracker> open_tracker(const GazePlan& plan, const Geometry& screen,

@@ -42,6 +42,11 @@ TEST(Photometers, AMinoltaGivesOnlyWhatItMeasured) {
                   {"OK00,CcPM1234.5", "1234.5"},
                   {"ER10", "over its measuring range"},
                   {"ER30", "battery"},
+                  {std::string("OK00,CcPM \0"
+                               "23.4",
+                               15),
+                   "does not understand"},
+                  {"OK00,CfPM 17.9", "foot-lamberts"},
                   {"OK00", "does not understand"},
                   {"OK11,CcPM 3.5", "does not understand"},
                   {"OK00,CcPM 6\x01.25", "'OK00,CcPM 6?.25'"},

@@ -169,6 +169,16 @@ TEST_F(OnScreen, ARampThatIsNotTheCalibrationsIsAFaultAndSoIsAnyChangeWithoutOne
   }
 }
 
+TEST_F(OnScreen, AWindowOverTheStimulusIsAFaultButNotOneBehindOrBeside) {
+  const XClient other(screen.display());
+  other.show_window(100, 100);
+  WindowStation station(rig, limen::Window::Mode::exact, "");
+  other.show_window(1280, 100);
+  EXPECT_FALSE(station.fault());
+  other.show_window(1200, 100);
+  EXPECT_THAT(station.fault(), testing::Optional(testing::HasSubstr("another window covers")));
+}
+
 TEST_F(OnScreen, ACompositorIsAFaultUnlessItStandsAside) {
   const XClient compositor(screen.display());
   WindowStation station(rig, limen::Window::Mode::exact, "");

@@ -20,8 +20,8 @@ void look_between(FakeStation& station, double from, double to, Look look) {
 }
 
 /// The cue comes on at 800 ms, and the stimulus lasts from 1400 to 1480.
-Status status_with(double from, double to, Look look,
-                   std::optional<FixationRule> rule = FixationRule{}, double answer_ms = 400) {
+Status status_of(const std::function<Look(double)>& look,
+                 std::optional<FixationRule> rule = FixationRule{}, double answer_ms = 400) {
   const auto critical = [](const char* name, int frames) {
     return Epoch{name, Frames{frames}, {}, std::nullopt, true};
   };
@@ -33,12 +33,18 @@ Status status_with(double from, double to, Look look,
                     .answers = {{Key::space}},
                     .refresh = {100}};
   FakeStation station([&](FakeStation& self, const Trial&) {
-    look_between(self, from, to, look);
+    self.look = look;
     self.press(Key::space, answer_ms);
   });
   station.tracked = true;
   FixationMonitor monitor(trial, rule, {});
   return TrialLoop(station, TrialLoop::Focus::required).present(trial, &monitor).status;
+}
+
+Status status_with(double from, double to, Look look,
+                   std::optional<FixationRule> rule = FixationRule{}, double answer_ms = 400) {
+  return status_of([=](double time) { return time > from && time <= to ? look : Look{}; }, rule,
+                   answer_ms);
 }
 
 TEST(Fixation, IsBrokenByGazePastTwoDegreesForOver40MillisecondsFromCueToOffset) {
@@ -60,6 +66,13 @@ TEST(Fixation, SurvivesABlinkUnlessItIsLongOrHidesTheStimulus) {
   EXPECT_EQ(status_with(1450, 3000, blink), Status::answered);
   EXPECT_EQ(status_with(900, 1110, blink), Status::broke_fixation);
   EXPECT_EQ(status_with(1390, 1450, blink), Status::broke_fixation);
+}
+
+TEST(Fixation, IsBrokenByAGlanceAndABlinkThatTogetherTakeMostOfTheStimulus) {
+  EXPECT_EQ(status_of([](double time) {
+              return time <= 1400 || time > 1460 ? Look{} : time > 1430 ? at(5) : blink;
+            }),
+            Status::broke_fixation);
 }
 
 TEST(Fixation, IsNeverTakenOnTrustFromASilentTracker) {

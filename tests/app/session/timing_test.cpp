@@ -144,6 +144,20 @@ TEST(Inspection, PassesASteadyDisplayAndBlamesMissedFlipsOnTheirScene) {
               ElementsAre(HasSubstr("missed 2 flips in 300 frames of 'gabors'")));
 }
 
+TEST(Inspection, FindsATrackerThatARunWouldTakeForStalled) {
+  for (const int every : {1, 60}) {
+    FakeStation station([=](FakeStation& self, const Trial&) {
+      self.look = [=](double time) {
+        return FakeStation::Look{.sent = static_cast<int>(time) % every == 0};
+      };
+    });
+    station.tracked = true;
+    const Inspection found = inspect_timing(station, reference_rig(), {{"blank"}});
+    EXPECT_NEAR(found.gaze.value().rate.value, 1000.0 / every, 1e-6);
+    EXPECT_EQ(found.problems.size(), every == 60 ? 1 : 0);
+  }
+}
+
 TEST(Inspection, GivesFiguresAndARemedyForAnotherRateOrNoSync) {
   const Inspection slow = inspected([](int) { return 1000 / 60.0; });
   EXPECT_NEAR(slow.refresh.rate.value, 60, 1e-3);
