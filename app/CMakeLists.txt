@@ -11,24 +11,29 @@ add_library(limen_app
   commands/dot_listing.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
   commands/fitting.cpp commands/output.cpp commands/predict.cpp commands/psychometric.cpp
   commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
+  commands/forget.cpp commands/report.cpp
   commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
   commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
   commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
   data/category_data.cpp data/cells.cpp data/counts.cpp data/csv.cpp data/dot_data.cpp
   data/dot_rows.cpp data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp data/summary.cpp
   data/tracking_data.cpp data/trial_reader.cpp
-  fitting/batch.cpp fitting/draws.cpp fitting/kept.cpp fitting/recovery.cpp fitting/threads.cpp
+  fitting/batch.cpp fitting/draws.cpp fitting/grid.cpp fitting/kept.cpp
+  fitting/recovery.cpp fitting/threads.cpp
   devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp devices/link.cpp
   devices/markers.cpp devices/model_station.cpp devices/monitors.cpp devices/photometers.cpp
   devices/platform.cpp devices/window.cpp devices/window_station.cpp
   devices/gaze/gazepoint.cpp devices/gaze/lsl_gaze.cpp devices/gaze/tracker.cpp
-  report/curves.cpp report/svg.cpp
+  report/axes.cpp report/comparison.cpp report/content.cpp report/curves.cpp
+  report/dot_expectations.cpp report/dot_plates.cpp report/drawing.cpp report/gabor_behaviour.cpp
+  report/gabor_models.cpp report/methods.cpp report/page.cpp report/quality.cpp report/svg.cpp
+  sharing/bids.cpp sharing/confidence_database.cpp
   rig/inspection.cpp rig/loads.cpp rig/photometry.cpp rig/rig_file.cpp rig/ruler.cpp
   session/fixation.cpp session/gaze_control.cpp session/pauses.cpp session/refresh.cpp
   session/screens.cpp session/session.cpp session/timing.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
   store/write_file.cpp store/writer.cpp
-  study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
+  study/backup.cpp study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
   study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)
 target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
@@ -37,6 +42,9 @@ target_link_libraries(limen_app
   PRIVATE Boost::headers SQLite::SQLite3 TBB::tbb X11::X11 X11::Xcomposite X11::Xrandr
           pugixml::pugixml PkgConfig::sdl2 PkgConfig::stb ${CMAKE_DL_LIBS})
 limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
+
+limen_embed(limen_app pages "${PROJECT_SOURCE_DIR}/assets/report.css"
+            "${PROJECT_SOURCE_DIR}/assets/columns.json")
 
 add_executable(limen main.cpp)
 target_link_libraries(limen PRIVATE limen::app)

@@ -40,7 +40,8 @@ CREATE TABLE runs (
 -- A run that was killed has neither 'completed' nor 'aborted'.
 CREATE TABLE events (
   run INTEGER NOT NULL REFERENCES runs,
-  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning, drift check (failed)
+  kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning, drift check (failed),
+                                  -- note, backup
   detail TEXT NOT NULL,
   at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
 );

@@ -46,6 +46,8 @@ class Task {
     std::map<std::string, std::string> fields;
     /// Shares of its trials that the experimenter should know of, such as "heading_back".
     std::map<std::string, double> shares;
+    /// Sentences for a methods section, each with a space after it.
+    std::string description;
 
     /// That meet every factor's proportions.
     [[nodiscard]] int fewest_trials() const {

@@ -39,11 +39,14 @@ Hertz read_refresh(const Setting& setting) {
 Rig parse_rig(const Source& source, const std::filesystem::path& folder) {
   const Setting rig = Setting::parse(source);
   rig.allow({"width", "height", "distance", "resolution", "refresh", "monitor", "bits", "gamma",
-             "late_trials", "keyboard", "gaze", "markers", "photodiode", "liblsl"});
+             "late_trials", "keyboard", "gaze", "markers", "photodiode", "liblsl", "backup"});
   const Hertz refresh = read_refresh(rig["refresh"]);
   const Geometry geometry = read_geometry(rig);
   const Setting* monitor = rig.find("monitor");
   const Setting* bits = rig.find("bits");
+  const Setting* backup = rig.find("backup");
+  if (backup != nullptr && backup->text().starts_with('~'))
+    backup->refuse("limen does not expand ~", "Give the whole path");
   const Setting* late = rig.find("late_trials");
   const auto [curve, calibration] =
       read_gamma(rig["gamma"], bits != nullptr && bits->one_of({"8", "10"}) == 1 ? 10 : 8, folder);
@@ -54,7 +57,8 @@ Rig parse_rig(const Source& source, const std::filesystem::path& folder) {
           .calibration = calibration,
           .monitor = monitor != nullptr ? monitor->integer(1, 16) : 1,
           .repeats_late_trials = late == nullptr || late->one_of({"repeat", "keep"}) == 0,
-          .equipment = read_equipment(rig, geometry, curve, folder)};
+          .equipment = read_equipment(rig, geometry, curve, folder),
+          .backup = backup != nullptr ? std::optional(folder / backup->text()) : std::nullopt};
 }
 
 Rig read_rig(const std::filesystem::path& path) {

@@ -23,6 +23,8 @@ struct Rig {
   /// Whether a trial with a frame out of time is set aside and offered again.
   bool repeats_late_trials = true;
   Equipment equipment;
+  /// Gets a copy of a real observer's file after each run.
+  std::optional<std::filesystem::path> backup;
 
   /// "measured" or "assumed".
   [[nodiscard]] std::string_view gamma_source() const {

@@ -64,4 +64,21 @@ std::vector<ExpectedResponses> expected_responses(const CategoryModel& model,
   return expected;
 }
 
+std::vector<double> boundaries_at(const CategoryModel& model, const CategoryDesign& design,
+                                  const CategoryParameters& parameters, double sigma) {
+  const double narrow = sigma * sigma + std::pow(design.category_sds[0], 2);
+  const double wide = sigma * sigma + std::pow(design.category_sds[1], 2);
+  std::vector<double> boundaries = parameters.k;
+  for (std::size_t index = 0; index < boundaries.size(); ++index) {
+    double& boundary = boundaries[index];
+    if (model.kind == CategoryModel::Kind::bayes) {
+      boundary = std::sqrt(
+          std::max(0.0, (std::log(wide / narrow) - 2 * boundary) / (1 / narrow - 1 / wide)));
+    } else if (model.power > 0) {
+      boundary = std::max(0.0, boundary + parameters.m[index] * std::pow(sigma, model.power));
+    }
+  }
+  return boundaries;
+}
+
 }  // namespace limen

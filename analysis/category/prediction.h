@@ -26,4 +26,9 @@ std::vector<ExpectedResponses> expected_responses(const CategoryModel& model,
                                                   const std::array<Category, 2>& categories,
                                                   const std::vector<double>& weights);
 
+/// The values of |x| that part one response from the next, at this much noise. A `by_condition`
+/// model's do not depend on it, and are one for each condition.
+std::vector<double> boundaries_at(const CategoryModel& model, const CategoryDesign& design,
+                                  const CategoryParameters& parameters, double sigma);
+
 }  // namespace limen

@@ -10,10 +10,14 @@ namespace limen {
 FitSummary::FitSummary(const Fit& fit)
     : diagnostics(worst(fit.sample.diagnostics)),
       scores(fit.scores),
+      some_draws(few_draws),
+      expected(fit.expected),
       draws(fit.sample.transitions.size()),
       divergences(std::ranges::count(fit.sample.transitions, true, &Transition::divergent)),
       gradients(fit.sample.gradients) {
   for (std::vector<double> sorted : fit.sample.draws) {
+    for (std::size_t draw = 0; draw < few_draws; ++draw)
+      some_draws[draw].push_back(sorted[draw * sorted.size() / few_draws]);
     std::ranges::sort(sorted);
     Mean mean;
     for (const double draw : sorted) mean.add(draw);

@@ -10,7 +10,12 @@ struct Fit {
   Sample sample;
   /// One for each trial.
   std::vector<LeftOut> scores;
+  /// For each of `few_draws`, what the model expects, if that is too slow to work out again.
+  std::vector<std::vector<float>> expected;
 };
+
+/// Enough to draw a posterior band with. They are evenly spaced among all the draws.
+inline constexpr std::size_t few_draws = 40;
 
 struct Marginal {
   double mean = 0, sd = 0;
@@ -18,7 +23,7 @@ struct Marginal {
   Diagnostics diagnostics;
 };
 
-/// A fit without its draws.
+/// A fit with only a few of its draws.
 struct FitSummary {
   FitSummary() = default;
   explicit FitSummary(const Fit& fit);
@@ -27,6 +32,9 @@ struct FitSummary {
   /// The worst of the parameters'.
   Diagnostics diagnostics;
   std::vector<LeftOut> scores;
+  /// By draw, and then by parameter.
+  std::vector<std::vector<double>> some_draws;
+  std::vector<std::vector<float>> expected;
   std::size_t draws = 0, divergences = 0, gradients = 0;
 };
 

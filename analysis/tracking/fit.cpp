@@ -35,6 +35,28 @@ std::vector<LeftOut> score_cell(const Problem& problem, std::size_t index, Likel
   return scores;
 }
 
+std::vector<std::vector<float>> expected_on_axes(Problem problem, Tables& tables,
+                                                 std::uint64_t seed, const Draws& draws) {
+  for (Cell& cell : problem.cells) {
+    // The number of trials picks the table, which must be the fit's own.
+    int trials = 0;
+    for (const Count& count : std::exchange(cell.counts, {})) trials += count.trials;
+    for (const double level : deviation_axis(cell.condition))
+      cell.counts.push_back({level, 0, std::exchange(trials, 0)});
+  }
+  Likelihood likelihood(problem, tables, seed);
+  std::vector<std::vector<float>> expected(few_draws);
+  for (std::size_t draw = 0; draw < few_draws; ++draw) {
+    for (std::size_t cell = 0; cell < problem.cells.size(); ++cell) {
+      const Parameters& parameters =
+          draws[draw * draws.size() / few_draws][problem.cells[cell].speed];
+      for (const double error : likelihood.error_chances(cell, parameters))
+        expected[draw].push_back(static_cast<float>(1 - error));
+    }
+  }
+  return expected;
+}
+
 }  // namespace
 
 Fit fit(const Problem& problem, const SamplerSettings& settings, Tables& tables) {
@@ -66,6 +88,7 @@ Fit fit(const Problem& problem, const SamplerSettings& settings, Tables& tables)
   });
   for (const std::vector<LeftOut>& scores : by_cell)
     result.scores.insert(result.scores.end(), scores.begin(), scores.end());
+  result.expected = expected_on_axes(problem, tables, settings.seed, draws);
   return result;
 }
 

@@ -9,7 +9,7 @@ namespace limen::tracking {
 inline constexpr int fit_version = 1;
 
 /// The parameters are in the order of `Unknowns::axes`. The trials are scored count by count, the
-/// correct ones first.
+/// correct ones first. What is expected is the accuracy along each cell's `deviation_axis` in turn.
 Fit fit(const Problem& problem, const SamplerSettings& settings, Tables& tables);
 
 }  // namespace limen::tracking

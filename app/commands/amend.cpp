@@ -8,6 +8,7 @@
 #include "app/commands/output.h"
 #include "app/data/files.h"
 #include "app/store/writer.h"
+#include "app/study/backup.h"
 #include "app/study/experimenter.h"
 
 namespace limen {
@@ -39,6 +40,8 @@ void amend(const AmendOptions& options) {
   if (identity.kind == FileKind::real)
     terminal.confirm({"--yes", "Void " + what + "? This cannot be undone."});
   file.add_void(chosen->session, chosen->take, reason);
+  if (const std::vector<Event> backups = file.events("backup"); !backups.empty())
+    terminal.tell(back_up(file, backups.back().detail));
   if (options.json) {
     return print_json({{"observer", identity.observer},
                        {"session", chosen->session},

@@ -158,13 +158,22 @@ void refuse_tracking_options(const FittingOptions& options) {
 
 }  // namespace
 
-FitBatch category_fits(const FitOptions& options) {
-  refuse_tracking_options(options);
-  const CategoryData data = category_data(
-      read_responses(options.data, {Reading::Purpose::fit, options.columns, options.where}),
-      selection_from(options),
+CategoryData category_data_for(const FitOptions& options, const Responses& responses) {
+  return category_data(
+      responses, selection_from(options),
       {options.observers, options.conditions, wants_confidence(options), options.confidence_levels,
        options.category_sds, options.drop_missing, options.pool});
+}
+
+FitBatch category_fits(const FitOptions& options) {
+  return category_fits(
+      options,
+      category_data_for(options, read_responses(options.data, {Reading::Purpose::fit,
+                                                               options.columns, options.where})));
+}
+
+FitBatch category_fits(const FitOptions& options, const CategoryData& data) {
+  refuse_tracking_options(options);
   const Models models = choose_models(options, data.with_confidence);
   FitBatch batch{.models = models.size(),
                  .description = data.with_confidence ? "choice and confidence" : "choice only",

@@ -242,11 +242,10 @@ void add_summary(CLI::App& app) {
   add_data_options(verb, options);
 }
 
-void add_fit(CLI::App& app) {
-  auto [verb, options] = add_verb(app, "fit", "Fit observer models, and compare them", fit);
+void add_fit_options(CLI::App& verb, FitOptions& options) {
   add_data_options(verb, options);
   add_fitting_options(verb, options);
-  add_list(verb, "--observer", options.observers, "ID", "Fit only these observers");
+  add_list(verb, "--observer", options.observers, "ID", "Use only these observers");
   add_list(verb, "--conditions", options.conditions, "A,B",
            "A CSV's conditions, in the order of sigma");
   add_list(verb, "--category-sds", options.category_sds, "NARROW,WIDE",
@@ -257,6 +256,25 @@ void add_fit(CLI::App& app) {
       ->type_name("N");
   verb.add_flag("--drop-missing", options.drop_missing, "Leave out trials with a missing value");
   verb.add_flag("--pool", options.pool, "Fit a CSV's tasks or contrasts together");
+  verb.add_flag("--refit", options.refit, "Do not use kept fits");
+}
+
+void add_report(CLI::App& app) {
+  auto [verb, options] = add_verb(
+      app, "report", "Write one web page of figures, fits, data quality and methods", report);
+  verb.add_option("--out", options.out, "The page to write")->type_name("FILE.html");
+  verb.add_option("--figures", options.figures, "Write each figure here, as SVG")->type_name("DIR");
+  verb.add_option("--recovery", options.recovery, "Add the matrix from the JSON of 'limen recover'")
+      ->type_name("FILE");
+  verb.add_flag("--no-fits", options.no_fits, "Leave the models out");
+  verb.add_flag("--force", options.force, "Overwrite the page and figures");
+  verb.add_flag("--live", options.live)->group("");
+  add_fit_options(verb, options);
+}
+
+void add_fit(CLI::App& app) {
+  auto [verb, options] = add_verb(app, "fit", "Fit observer models, and compare them", fit);
+  add_fit_options(verb, options);
   CLI::Option* draws =
       verb.add_option("--draws", options.draws, "Write the draws here, as CmdStan CSV")
           ->type_name("DIR");
@@ -264,7 +282,6 @@ void add_fit(CLI::App& app) {
       ->type_name("PARAMS")
       ->excludes(draws)
       ->excludes("--priors");
-  verb.add_flag("--refit", options.refit, "Do not use kept fits");
   verb.add_flag("--force", options.force, "Overwrite earlier draws");
 }
 
@@ -355,11 +372,15 @@ void add_psychometric(CLI::App& app) {
 
 void add_export(CLI::App& app) {
   auto [verb, options] =
-      add_verb(app, "export", "Write one row for each completed trial", export_csv);
+      add_verb(app, "export", "Write one row for each completed trial", export_trials);
   verb.add_option("DATA", options.data, "Observer files, or folders of them")->required();
-  verb.add_option("--format", "The default is csv")
-      ->check(CLI::IsMember({"csv"}, CLI::ignore_case));
-  verb.add_option("--out", options.out, "The file to write, or - for standard output")
+  verb.add_option("--format", options.format, "The default is csv")
+      ->transform(CLI::IsMember({"csv", "bids", "confidence-db"}, CLI::ignore_case));
+  verb.add_option("--block", options.block, "For confidence-db (default: test)")->type_name("NAME");
+  verb.add_flag("--with-ids", options.with_ids,
+                "Put the lab's IDs in a bids or confidence-db export");
+  verb.add_flag("--with-notes", options.with_notes, "And the notes and dates");
+  verb.add_option("--out", options.out, "The file or folder to write, or - for standard output")
       ->required()
       ->type_name("PATH");
   verb.add_flag("--force", options.force, "Overwrite the file");
@@ -376,6 +397,19 @@ void add_replay(CLI::App& app) {
   verb.add_option("--out", options.out, "Write frame-0000.png... and trial.json here")
       ->type_name("DIR");
   verb.add_flag("--force", options.force, "Overwrite an earlier replay");
+}
+
+void add_forget(CLI::App& app) {
+  auto [verb, options] = add_verb(
+      app, "forget", "Remove the files, backups and kept fits of someone who withdraws", forget);
+  verb.add_option("ID", options.observer, "The observer's")->required();
+  verb.add_option("--protocol", options.protocol,
+                  "Only in the study of this name (default: in each, one by one)")
+      ->type_name("NAME");
+  verb.add_option("--data", options.data, "The data folder (default: ~/.local/share/limen)")
+      ->type_name("DIR");
+  add_rig_option(verb, options);
+  add_yes(verb, options.answers, "--yes", "Remove them without asking");
 }
 
 void add_amend(CLI::App& app) {
@@ -396,9 +430,9 @@ int run_command_line(int argc, char** argv) {
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("limen: ") + error.what() + ". See --help.\n";
   });
-  for (const auto add :
-       {add_check, add_run, add_simulate, add_summary, add_fit, add_predict, add_recover,
-        add_psychometric, add_staircase, add_export, add_replay, add_amend, add_rig}) {
+  for (const auto add : {add_check, add_run, add_simulate, add_summary, add_fit, add_report,
+                         add_predict, add_recover, add_psychometric, add_staircase, add_export,
+                         add_replay, add_amend, add_forget, add_rig}) {
     add(app);
   }
   try {

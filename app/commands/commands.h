@@ -83,6 +83,13 @@ struct AmendOptions {
 };
 void amend(const AmendOptions& options);
 
+struct ForgetOptions : RigOptions {
+  std::string observer;
+  std::optional<std::string> data, protocol;
+  GivenAnswers answers;
+};
+void forget(const ForgetOptions& options);
+
 struct ReplayOptions {
   std::filesystem::path file;
   int trial = 0;
@@ -115,6 +122,14 @@ struct FitOptions : DataOptions, FittingOptions {
 };
 void fit(const FitOptions& options);
 
+struct ReportOptions : FitOptions {
+  std::optional<std::string> out, figures, recovery;
+  bool no_fits = false;
+  /// For the console, during a run: at idle priority, and keeping nothing.
+  bool live = false;
+};
+void report(const ReportOptions& options);
+
 struct RecoverOptions : ProtocolOptions, FittingOptions {
   std::optional<std::string> parameters;
   int observers = 12;
@@ -142,9 +157,10 @@ void psychometric(const PsychometricOptions& options);
 
 struct ExportOptions {
   std::vector<std::filesystem::path> data;
-  std::string out;
-  bool force = false, json = false;
+  std::string out, format = "csv";
+  std::optional<std::string> block;
+  bool with_ids = false, with_notes = false, force = false, json = false;
 };
-void export_csv(const ExportOptions& options);
+void export_trials(const ExportOptions& options);
 
 }  // namespace limen

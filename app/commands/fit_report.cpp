@@ -6,7 +6,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "analysis/inference/bootstrap.h"
 #include "analysis/statistics/mean.h"
 #include "app/commands/output.h"
 
@@ -61,19 +60,6 @@ FitReport::FitReport(const FitBatch& batch, const std::vector<FitSummary>& fits)
       fits_(fits),
       observers_(jobs_.size() / batch.models),
       models_(batch.models) {}
-
-Estimate FitReport::comparison(std::size_t model, std::size_t against) const {
-  if (observers_ == 1) {
-    // Each LOO has a Monte Carlo error too, which is all that parts two identical models.
-    const Estimate found = gain(fit(0, model).scores, fit(0, against).scores);
-    const double reach = std::hypot(found.high - found.median, loo_resolution);
-    return {found.median, found.median - reach, found.median + reach};
-  }
-  std::vector<double> gains(observers_);
-  for (std::size_t observer = 0; observer < observers_; ++observer)
-    gains[observer] = gain(fit(observer, model).scores, fit(observer, against).scores).median;
-  return bootstrap_mean(gains, jobs_.front().settings.seed);
-}
 
 std::optional<TTest> FitReport::shift() const {
   std::vector<double> shifts;

@@ -2,6 +2,7 @@
 
 #include "analysis/statistics/group.h"
 #include "app/commands/fitting.h"
+#include "app/fitting/grid.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -22,7 +23,9 @@ class FitReport {
   [[nodiscard]] std::string name(std::size_t model) const {
     return std::string(jobs_[model].model);
   }
-  [[nodiscard]] Estimate comparison(std::size_t model, std::size_t against) const;
+  [[nodiscard]] Estimate comparison(std::size_t model, std::size_t against) const {
+    return FitGrid{jobs_, fits_, models_}.comparison(model, against);
+  }
   [[nodiscard]] std::optional<TTest> shift() const;
 
   [[nodiscard]] std::string posterior_table(std::size_t model) const;

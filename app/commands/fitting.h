@@ -44,8 +44,15 @@ struct RecoveryBatch {
   std::vector<std::vector<double>> truths;
 };
 
+struct Responses;
+struct CategoryData;
+struct TrackingData;
+
+CategoryData category_data_for(const FitOptions& options, const Responses& responses);
+FitBatch category_fits(const FitOptions& options, const CategoryData& data);
 FitBatch category_fits(const FitOptions& options);
 RecoveryBatch category_recovery(const RecoverOptions& options, const Protocol& protocol);
+FitBatch tracking_fits(const FitOptions& options, const TrackingData& data);
 FitBatch tracking_fits(const FitOptions& options);
 RecoveryBatch tracking_recovery(const RecoverOptions& options, const Protocol& protocol);
 

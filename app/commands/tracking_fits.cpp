@@ -179,14 +179,18 @@ std::vector<FitBatch::Evaluation> evaluate(const FitOptions& options, const Fitt
 }  // namespace
 
 FitBatch tracking_fits(const FitOptions& options) {
-  refuse_options("dot", {{"--conditions", !options.conditions.empty()},
-                         {"--category-sds", !options.category_sds.empty()},
-                         {"--confidence-levels", options.confidence_levels.has_value()}});
   DotReading reading = dot_reading_from(options);
   reading.drop_missing = options.drop_missing;
   reading.pool = options.pool;
   reading.joint = true;
-  const TrackingData data = tracking_data(read_dot_data(options.data, reading), options.observers);
+  return tracking_fits(options,
+                       tracking_data(read_dot_data(options.data, reading), options.observers));
+}
+
+FitBatch tracking_fits(const FitOptions& options, const TrackingData& data) {
+  refuse_options("dot", {{"--conditions", !options.conditions.empty()},
+                         {"--category-sds", !options.category_sds.empty()},
+                         {"--confidence-levels", options.confidence_levels.has_value()}});
   const Fitter fitter(options);
   FitBatch batch{.models = fitter.models().size(),
                  .description = fmt::format("{}; dots at {} deg/s", fmt::join(data.protocols, ", "),

@@ -3,12 +3,18 @@
 #include <boost/algorithm/string/replace.hpp>
 
 namespace limen {
+
+std::string inert_text(const Value& value) {
+  const std::string text = text_of(value);
+  return std::holds_alternative<std::string>(value) && text.find_first_of("=+-@\t\r") == 0
+             ? "'" + text
+             : text;
+}
+
 namespace {
 
 std::string csv_cell(const Value& value) {
-  std::string text = text_of(value);
-  if (!std::holds_alternative<std::string>(value)) return text;
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  std::string text = inert_text(value);
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
   return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
 }

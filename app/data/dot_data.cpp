@@ -165,6 +165,10 @@ class DotReader {
     if (fresh) groups_.emplace_back(block, std::move(own));
     DotData::Group& group = groups_[place->second].second;
     add_to(group.correct, count);
+    if (const std::optional<bool> turns = rows.turns_counterclockwise(row)) {
+      if (!group.counterclockwise) group.counterclockwise.emplace();
+      if (*turns) add_to(*group.counterclockwise, count);
+    }
     if (has(row, rows.rt) && row.number(*rows.rt) >= 0) {
       group.total_rt += count.trials * row.number(*rows.rt);
       group.timed += count.trials;

@@ -42,6 +42,8 @@ struct DotData {
     std::optional<bool> timing_ok;
     /// The level is the deviation.
     Count correct;
+    /// Those of them that turned counterclockwise, where the rows have a sign.
+    std::optional<Count> counterclockwise;
     double total_rt = 0;
     int timed = 0;
   };

@@ -128,6 +128,11 @@ bool DotRows::chose_rightly(const Table::Row& row) const {
   return sign * sense_in(row, choice_.value()) > 0;
 }
 
+std::optional<bool> DotRows::turns_counterclockwise(const Table::Row& row) const {
+  const std::optional<double> sign = has(row, sign_) ? row.as_number(*sign_) : std::nullopt;
+  return sign ? std::optional(*sign > 0) : std::nullopt;
+}
+
 Count DotRows::correct(const Table::Row& row) const {
   if (trials_) return count_in(row, deviation(row), correct_.value(), *trials_);
   const bool right = correct_ ? response_in(row, *correct_) : chose_rightly(row);

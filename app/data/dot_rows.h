@@ -20,6 +20,9 @@ class DotRows {
   /// The level is the deviation.
   [[nodiscard]] Count correct(const Table::Row& row) const;
 
+  /// None where the rows do not say.
+  [[nodiscard]] std::optional<bool> turns_counterclockwise(const Table::Row& row) const;
+
   Column observer, deviating, rt;
 
  private:

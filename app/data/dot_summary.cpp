@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/statistics/group.h"
+#include "analysis/statistics/across.h"
 #include "analysis/tracking/cells.h"
 #include "paradigms/dots/conditions.h"
 
@@ -52,22 +52,14 @@ DotSummary::Condition describe(const Values& values, const Groups& groups) {
     sum.timed += group->timed;
   }
   DotSummary::Condition condition{values};
-  Mean accuracy;
+  Counts counts;
   Mean rt;
   for (const auto& [observer, sum] : sums) {
     condition.trials += sum.correct.trials;
-    accuracy.add(1.0 * sum.correct.yes / sum.correct.trials);
+    counts.push_back(sum.correct);
     if (sum.timed > 0) rt.add(sum.total_rt / sum.timed);
   }
-  const double mean = accuracy.value().value();
-  Interval range =
-      wilson_interval(static_cast<int>(std::lround(mean * condition.trials)), condition.trials);
-  // Observers who happen to score alike leave no less doubt than their trials do.
-  if (sums.size() > 1) {
-    const Interval across = t_interval(accuracy);
-    range = {std::min(range.low, across.low), std::max(range.high, across.high)};
-  }
-  condition.accuracy = {mean, std::clamp(range.low, 0.0, mean), std::clamp(range.high, mean, 1.0)};
+  condition.accuracy = share_across(counts);
   condition.rt = rt.value();
   return condition;
 }

@@ -45,7 +45,8 @@ struct Responses {
 };
 
 struct Reading {
-  enum class Purpose { summary, fit };
+  /// A report takes orientations where there are any.
+  enum class Purpose { summary, fit, report };
 
   Purpose purpose = Purpose::summary;
   /// Each is ROLE=NAME.

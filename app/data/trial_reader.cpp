@@ -138,7 +138,7 @@ void TrialReader::add(const Table::Row& row, const Layout& layout) {
       layout.block_name ? lower_case(row.text(*layout.block_name)) : "",
       condition_in(row, layout.condition), category_in(row, layout.category),
       category_in(row, layout.choice), number_in(row, layout.confidence), number_in(row, layout.rt),
-      purpose_ == Reading::Purpose::fit ? number_in(row, layout.orientation) : std::nullopt,
+      purpose_ != Reading::Purpose::summary ? number_in(row, layout.orientation) : std::nullopt,
       truth_in(row, layout.correct),
       has(row, layout.staircase) ? std::nullopt : number_in(row, layout.contrast),
       truth_in(row, layout.timing_ok)});

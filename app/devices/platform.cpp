@@ -5,15 +5,18 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
 
+#include "app/devices/descriptor.h"
 #include "app/devices/monitors.h"
 
 namespace limen {
@@ -120,7 +123,21 @@ bool behind_wayland(SDL_Window* window) {
          std::getenv("WAYLAND_DISPLAY") != nullptr;
 }
 
+void run_at_idle_priority() {
+  const sched_param none{};
+  sched_setscheduler(0, SCHED_IDLE, &none);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
 void discard_type_ahead() { tcflush(STDIN_FILENO, TCIFLUSH); }
+
+void sync_to_disk(const std::filesystem::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // Some network file systems cannot sync a folder.
+  if (fsync(file.number()) != 0 && errno != EINVAL)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  posix_fadvise(file.number(), 0, 0, POSIX_FADV_DONTNEED);
+}
 
 FileLock::FileLock(const std::filesystem::path& path)
     : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {

@@ -50,8 +50,14 @@ class RealTime {
   bool scheduled_, locked_;
 };
 
+/// This process then gets only the time that nothing else wants, and ends when its parent does.
+void run_at_idle_priority();
+
 /// Drops keys that were typed at the terminal before a question was asked.
 void discard_type_ahead();
+
+/// Of a file or a folder. It also drops the cached pages, so that the next read is from the disk.
+void sync_to_disk(const std::filesystem::path& path);
 
 /// Marks an observer's file as being written to, creating it if need be. The system drops the mark
 /// when the process ends, however it ends. Close the database first: closing any descriptor of a

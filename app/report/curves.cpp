@@ -31,57 +31,54 @@ Counts binned(Counts counts) {
   return bins;
 }
 
-// The colours are Okabe and Ito's, which colour-blind readers can tell apart.
-void draw_fit(Panel& panel, const CurveFit& fit) {
-  std::vector<Panel::Point> band;
-  std::vector<Panel::Point> curve;
-  for (const CurveFit::Band& step : fit.band) {
-    band.push_back({step.level, step.high});
-    band.insert(band.begin(), {step.level, step.low});
-    curve.push_back({step.level, fit.curve.chance_at(step.level)});
-  }
-  panel.line(band, R"(fill="#0072B2" fill-opacity="0.18")");
-  panel.line(curve, R"(fill="none" stroke="#0072B2" stroke-width="2")");
+void add_fit(Chart& chart, const CurveFit& fit) {
+  using Kind = Chart::Series::Kind;
+  Chart::Series curve{"", Kind::curve, 0};
+  for (const CurveFit::Band& step : fit.band)
+    curve.points.push_back({step.level, {fit.curve.chance_at(step.level), step.low, step.high}});
+  chart.series.push_back(curve);
   for (const auto& [chance, level, is_midpoint] : fit.thresholds) {
-    if (level.best < curve.front().x || level.best > curve.back().x) continue;
-    panel.line({{level.best, chance}, {level.best, -1}},
-               R"(stroke="#D55E00" stroke-dasharray="3 3")");
-    panel.line({{level.posterior.low, is_midpoint ? 0 : chance},
-                {level.posterior.high, is_midpoint ? 0 : chance}},
-               R"(stroke="#D55E00" stroke-width="2.5")");
+    if (level.best < curve.points.front().x || level.best > curve.points.back().x) continue;
+    const Estimate height = exactly(is_midpoint ? 0 : chance);
+    chart.series.push_back(
+        {"", Kind::dashed, 2, {{level.best, exactly(chance)}, {level.best, exactly(-1)}}});
+    chart.series.push_back(
+        {"", Kind::curve, 2, {{level.posterior.low, height}, {level.posterior.high, height}}});
   }
   const auto& [chance, level, is_midpoint] = fit.thresholds.front();
   if (std::isfinite(level.best)) {
     const auto end = [](double value) {
       return std::isinf(value) ? "none" : fmt::format("{:.3g}", value);
     };
-    panel.caption(fmt::format("{} at {:.3g}, 95% interval [{}, {}]",
-                              is_midpoint ? "midpoint" : fmt::format("{:.3g}%", 100 * chance),
-                              level.best, end(level.posterior.low), end(level.posterior.high)));
+    chart.subtitle = fmt::format("{} at {:.3g}, 95% interval [{}, {}]",
+                                 is_midpoint ? "midpoint" : fmt::format("{:.3g}%", 100 * chance),
+                                 level.best, end(level.posterior.low), end(level.posterior.high));
   }
 }
 
 }  // namespace
 
 std::string curves_svg(const CountData& data, const std::vector<GroupResult>& results) {
-  std::vector<Panel> panels;
+  Plate plate{.title = "Psychometric fits"};
   for (std::size_t group = 0; group < results.size(); ++group) {
     const std::optional<CurveFit>& fit = results[group].fit;
     const auto [lowest, highest] = std::ranges::minmax(data.groups[group], {}, &Count::level);
     const double room = lowest.level == highest.level ? 1 + std::abs(lowest.level) : 0;
-    Panel& panel =
-        panels.emplace_back(data.names[group],
-                            Panel::Axis{data.level_name, lowest.level - room, highest.level + room,
-                                        fit && fit->curve.function->by_ratio},
-                            Panel::Axis{"proportion " + data.response_name});
-    fit ? draw_fit(panel, *fit) : panel.caption("The data do not fix a threshold");
+    Chart chart{data.names[group],
+                fit ? "" : "The data do not fix a threshold",
+                {data.level_name, lowest.level - room, highest.level + room,
+                 fit && fit->curve.function->by_ratio},
+                {"proportion " + data.response_name, 0, 1}};
+    if (fit) add_fit(chart, *fit);
     const Counts bins = binned(data.groups[group]);
     const double most = std::ranges::max(bins, {}, &Count::trials).trials;
+    std::vector<Chart::Point>& points = chart.series.emplace_back().points;
     for (const Count& bin : bins)
-      panel.dot({bin.level, 1.0 * bin.yes / bin.trials}, 1 + 3.5 * std::sqrt(bin.trials / most),
-                R"(fill="#222" stroke="white" stroke-width="0.7")");
+      points.push_back(
+          {bin.level, exactly(1.0 * bin.yes / bin.trials), 0.3 + std::sqrt(bin.trials / most)});
+    plate.charts.push_back(chart);
   }
-  return svg_of(panels);
+  return svg_of(plate);
 }
 
 }  // namespace limen

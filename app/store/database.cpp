@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "paradigms/input/error.h"
 
 namespace limen {
@@ -122,6 +124,10 @@ void Database::transaction(const std::function<void()>& work) const {
     if (open()) sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }
+}
+
+std::string quoted_name(const std::string& name) {
+  return '"' + boost::algorithm::replace_all_copy(name, "\"", "\"\"") + '"';
 }
 
 }  // namespace limen

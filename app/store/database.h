@@ -53,6 +53,9 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
 };
 
+/// Of a table or column.
+std::string quoted_name(const std::string& name);
+
 template <class Held>
 Value value_or_null(const std::optional<Held>& held) {
   return held ? Value{*held} : Value{};

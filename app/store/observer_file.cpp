@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/devices/platform.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -59,7 +60,8 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
   const Rows found = database_.query(
       "SELECT session, take, protocol_text, rig_text, rig, change_reason, background, ceiling,"
       " geometry, flip_method, driver, refresh_hz, refresh_sd_ms,"
-      " strftime('%Y-%m-%d %H:%M', started_at, 'localtime'), changes, model FROM runs WHERE id = ?",
+      " strftime('%Y-%m-%d %H:%M', started_at, 'localtime'), changes, model,"
+      " key_method, priority, tracker FROM runs WHERE id = ?",
       {id});
   if (found.rows.empty()) return std::nullopt;
   const Row& row = found.rows.front();
@@ -73,7 +75,8 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
              .background = {real_of(row[6])},
              .ceiling = real_of(row[7]),
              .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]),
-                         optional_text(row[10]), optional_text(row[15])},
+                         optional_text(row[10]), optional_text(row[15]), optional_text(row[16]),
+                         optional_text(row[17]), optional_text(row[18])},
              .refresh = {real_of(row[11])},
              .refresh_sd_ms = number_of(row[12]),
              .started = text_of(row[13])};
@@ -81,6 +84,52 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
 
 std::optional<Run> ObserverFile::last_run() const {
   return run(database_.value("SELECT max(id) FROM runs"));
+}
+
+std::vector<Run> ObserverFile::runs() const {
+  std::vector<Run> all;
+  const Rows found =
+      database_.query("SELECT DISTINCT run FROM standing_attempts WHERE trial ORDER BY run");
+  for (const Row& row : found.rows) all.push_back(run(row[0]).value());
+  return all;
+}
+
+std::vector<Event> ObserverFile::events(std::string_view kind) const {
+  std::vector<Event> all;
+  const Rows found = database_.query(
+      "SELECT session, at, detail FROM events JOIN runs ON run = id WHERE kind = ? ORDER BY "
+      "events.rowid",
+      {std::string(kind)});
+  for (const Row& row : found.rows)
+    all.push_back({int_of(row[0]), text_of(row[1]), text_of(row[2])});
+  return all;
+}
+
+std::optional<int> ObserverFile::last_trial_in(const std::string& block) const {
+  const Value number =
+      database_.value("SELECT max(trial) FROM standing_attempts WHERE block_name = ?", {block});
+  return number == Value{} ? std::nullopt : std::optional(int_of(number));
+}
+
+int ObserverFile::dropped_frames() const {
+  return int_of(database_.value("SELECT sum(dropped_frames) FROM standing_attempts"));
+}
+
+std::int64_t ObserverFile::row_count() const {
+  std::int64_t rows = 0;
+  for (const Row& table :
+       database_.query("SELECT name FROM sqlite_master WHERE type = 'table'").rows)
+    rows += int_of(database_.value("SELECT count(*) FROM " + quoted_name(text_of(table[0]))));
+  return rows;
+}
+
+void ObserverFile::copy_to(const std::filesystem::path& copy) const {
+  database_.query("VACUUM INTO ?", {absolute(copy).string()});
+  sync_to_disk(copy);
+  const ObserverFile written(copy);
+  if (text_of(written.database_.value("PRAGMA integrity_check")) != "ok" ||
+      written.row_count() != row_count())
+    throw std::runtime_error("the copy does not read back as it was written");
 }
 
 std::optional<Decision> ObserverFile::last_decision() const {
@@ -99,12 +148,13 @@ std::vector<SessionLog> ObserverFile::sessions() const {
   const Rows found = database_.query(
       "SELECT session, take, (SELECT count(trial) FROM attempts AS a"
       "   WHERE a.session = runs.session AND a.take = runs.take),"
-      " strftime('%Y-%m-%d %H:%M', min(started_at), 'localtime'), reason"
+      " strftime('%Y-%m-%d %H:%M', min(started_at), 'localtime'), reason,"
+      " max(runs.id IN (SELECT run FROM events WHERE kind = 'completed'))"
       " FROM runs LEFT JOIN voids USING (session, take) GROUP BY session, take ORDER BY session, "
       "take");
   for (const Row& row : found.rows) {
-    sessions.push_back(
-        {int_of(row[0]), int_of(row[1]), int_of(row[2]), text_of(row[3]), optional_text(row[4])});
+    sessions.push_back({int_of(row[0]), int_of(row[1]), int_of(row[2]), text_of(row[3]),
+                        optional_text(row[4]), int_of(row[5]) != 0});
   }
   return sessions;
 }

@@ -26,6 +26,14 @@ struct SessionLog {
   int session = 0, take = 0, trials = 0;
   std::string started;
   std::optional<std::string> void_reason;
+  bool completed = false;
+};
+
+struct Event {
+  int session = 0;
+  /// In UTC, as 2026-03-31T09:05:00Z.
+  std::string at;
+  std::string detail;
 };
 
 /// A staircase's own estimate of one parameter, after its last trial.
@@ -47,6 +55,9 @@ class ObserverFile {
   [[nodiscard]] Identity require_identity() const;
 
   [[nodiscard]] std::optional<Run> last_run() const;
+  /// Those with a trial that stands.
+  [[nodiscard]] std::vector<Run> runs() const;
+  [[nodiscard]] std::vector<Event> events(std::string_view kind) const;
   [[nodiscard]] std::optional<Decision> last_decision() const;
   [[nodiscard]] std::vector<SessionLog> sessions() const;
   /// Those not voided, in order.
@@ -60,6 +71,14 @@ class ObserverFile {
   [[nodiscard]] Rows trials() const;
   [[nodiscard]] std::vector<std::string> columns() const;
   [[nodiscard]] StoredTrial trial(int number) const;
+  /// The number of the last that stands in a block of this name.
+  [[nodiscard]] std::optional<int> last_trial_in(const std::string& block) const;
+  [[nodiscard]] int dropped_frames() const;
+
+  /// Writes a copy, reads it back, and throws unless it is sound and has as many rows.
+  void copy_to(const std::filesystem::path& copy) const;
+  /// Of all its tables together, which only grows.
+  [[nodiscard]] std::int64_t row_count() const;
 
  protected:
   [[nodiscard]] const Database& database() const { return database_; }

@@ -11,10 +11,6 @@
 namespace limen {
 namespace {
 
-std::string quoted_name(const std::string& name) {
-  return '"' + boost::algorithm::replace_all_copy(name, "\"", "\"\"") + '"';
-}
-
 const std::filesystem::path& with_folder(const std::filesystem::path& path) {
   std::error_code error;
   if (path.has_parent_path()) create_directories(path.parent_path(), error);
@@ -134,8 +130,10 @@ void Writer::add_run(const Run& run) {
               {"model", value_or_null(run.station.model)}});
 }
 
-void Writer::add_event(std::string_view kind, std::string_view detail) {
-  insert("events", {{"run", run_}, {"kind", std::string(kind)}, {"detail", std::string(detail)}});
+void Writer::add_event(std::string_view kind, std::string_view detail, const std::string& at) {
+  Values event{{"run", run_}, {"kind", std::string(kind)}, {"detail", std::string(detail)}};
+  if (!at.empty()) event["at"] = at;
+  insert("events", event);
 }
 
 void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool display_verified,

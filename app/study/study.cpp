@@ -6,6 +6,7 @@
 
 #include "app/session/refresh.h"
 #include "app/session/session.h"
+#include "app/study/backup.h"
 #include "app/study/changes.h"
 #include "app/study/rig_warnings.h"
 
@@ -28,6 +29,12 @@ Study::Study(const Protocol& protocol, const Rig& rig, Enrolment enrolment,
                      fmt::format("it holds the {} data of {} in {}", name_of(identity->kind),
                                  identity->observer, identity->protocol),
                      "Give the file its own name and folder back");
+  }
+  if (real() && rig.backup) backup_ = backup_path(*rig.backup, protocol.name, enrolment_.observer);
+  if (backup_ && !identity && exists(*backup_)) {
+    throw InputError({backup_->string()}, enrolment_.observer + " has a backup, but no data here",
+                     "To go on with that observer, copy it to " + path_.string() +
+                         ". For another person, use another ID");
   }
   if (identity && !enrolment_.start_over) {
     resume(*identity);
@@ -92,6 +99,9 @@ void Study::confirm_start(int session) {
   for (const std::string& warning : rig_warnings(rig_, protocol_, today()))
     experimenter_.tell(warning);
   if (!real()) return;
+  if (backup_ && !is_directory(*rig_.backup))
+    experimenter_.tell("The backup folder " + rig_.backup->string() +
+                       " is not there. Connect its drive before the session ends.");
   if (!rig_.calibration) {
     experimenter_.confirm({"--assumed-gamma",
                            "The rig's gamma is assumed, so contrasts may be far from their stated "
@@ -117,6 +127,8 @@ void Study::begin_run(const Run& run) {
     }
     writer_->add_run(run);
     level_->store_option(*writer_);
+    // So that 'limen forget' finds it, whatever becomes of the rig.
+    if (backup_) writer_->add_event("backup", backup_->string());
   });
   last_run_ = writer_->last_run().value().started;
   changes_.clear();
@@ -178,6 +190,7 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
       experimenter_.tell("The screening is undecided. The next run will ask again.");
     }
   }
+  if (backup_) experimenter_.tell(back_up(*writer_, *backup_));
   return *session;
 }
 

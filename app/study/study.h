@@ -54,6 +54,7 @@ class Study {
   Enrolment enrolment_;
   Experimenter& experimenter_;
   std::filesystem::path path_;
+  std::optional<std::filesystem::path> backup_;
   std::optional<Writer> writer_;
   Seed seed_;
   std::optional<Schedule> schedule_;

@@ -40,6 +40,12 @@ class DeviationTask : public Task {
         "dots at {} deg/s, {:g} arcmin apart with a jitter of {:g}, within {} deg of rightward, {}",
         design.motion.speed.value, design.motion.layout().spacing, design.motion.layout().jitter,
         design.motion.direction_range.value, fmt::join(names, ", "));
+    outline.description = fmt::format(
+        "They started {:g} arcmin apart, with a jitter of {:g}, in directions within {:g} deg of "
+        "rightward. Observers reported whether those that deviated at the midline turned clockwise "
+        "or counterclockwise. Conditions were {}. ",
+        design.motion.layout().spacing, design.motion.layout().jitter,
+        design.motion.direction_range.value, conditions_.blocked ? "blocked" : "interleaved");
     return outline;
   }
 

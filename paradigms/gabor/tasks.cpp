@@ -33,7 +33,15 @@ class CategoryTask : public Task {
             .answers = keys_.size(),
             .meaning = fmt::format("{} with {} responses, categories {} ± {} and {} ± {} deg",
                                    name_, keys_.size(), first.mean.value, first.sd.value,
-                                   second.mean.value, second.sd.value)};
+                                   second.mean.value, second.sd.value),
+            .description = fmt::format(
+                "Observers judged whether the target's orientation came from a normal distribution "
+                "with mean {:g} and SD {:g} deg, or one with mean {:g} and SD {:g} deg{}. ",
+                first.mean.value, first.sd.value, second.mean.value, second.sd.value,
+                keys_.size() > 2
+                    ? fmt::format(", and gave one of {} levels of confidence with the same key",
+                                  keys_.size() / 2)
+                    : "")};
   }
 
  protected:
@@ -120,9 +128,14 @@ class AttentionTask : public CategoryTask {
       outline.meaning += fmt::format(" {}", position.value);
     }
     outline.meaning += " deg, cues";
+    outline.description += "The cue was";
     for (const Factor::Condition& cue : design().cues.conditions) {
+      outline.description += fmt::format(" {} on {:.3g}%,", cue.name,
+                                         100.0 * cue.weight / design().cues.total_weight());
       outline.meaning += fmt::format(" {} {}", cue.weight, cue.name);
     }
+    outline.description.pop_back();
+    outline.description += " of trials. ";
     return outline;
   }
 

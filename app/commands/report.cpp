@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "app/commands/fit_report.h"
+#include "app/commands/output.h"
+#include "app/commands/setup.h"
+#include "app/data/files.h"
+#include "app/fitting/batch.h"
+#include "app/report/comparison.h"
+#include "app/report/dot_plates.h"
+#include "app/report/gabor_plates.h"
+#include "app/report/study_record.h"
+#include "app/report/svg.h"
+#include "app/store/write_file.h"
+
+namespace limen {
+namespace {
+
+class Reporter {
+ public:
+  explicit Reporter(const ReportOptions& options)
+      : options_(options), from_files_(!is_table(options.data.front())) {
+    // The figures must be of the same observers as the fits.
+    for (const std::string& id : std::exchange(options_.observers, {}))
+      options_.where.push_back("observer=" + id);
+  }
+
+  ReportContent build() {
+    if (options_.recovery) recovery_ = recovery_plate(read_source(*options_.recovery, 100));
+    is_of_dots(options_) ? add_dots() : add_gabors();
+    if (recovery_) content_.models.push_back(*recovery_);
+    content_.title = options_.data.front().filename().string();
+    content_.description =
+        fmt::format("{}, with {}.", counted(observers_.size(), trimmed(kind_ + " observer")),
+                    counted(trials_, trimmed(block_ + " trial")));
+    if (trials_ == 0)
+      content_.warnings.push_back(
+          fmt::format("There are no {} trials yet. --block reports on others.", block_));
+    if (kind_ == "pilot" || kind_ == "simulated")
+      content_.warnings.insert(content_.warnings.begin(), "These are " + kind_ + " data.");
+    content_.methods =
+        "These data were read from a table, which does not say how they were collected. ";
+    if (from_files_) add_record();
+    content_.methods += fmt::format(
+        "{} analysed. {}",
+        trials_ == 1 ? "One trial was"
+                     : fmt::format("In all, {} were", counted(trials_, trimmed(block_ + " trial"))),
+        fitting_);
+    for (const std::string& note : content_.notes) {
+      if (note.find("assumed") != std::string::npos ||
+          note.find("below chance") != std::string::npos)
+        content_.warnings.push_back(note);
+    }
+    return content_;
+  }
+
+ private:
+  void add_record() {
+    Paths files = find_observer_files(options_.data).paths;
+    std::set<std::string> wanted;
+    for (const std::string& clause : options_.where) {
+      if (lower_case(clause).starts_with("observer="))
+        wanted.insert(clause.substr(clause.find('=') + 1));
+    }
+    std::erase_if(files, [&](const auto& path) {
+      return !wanted.empty() && !wanted.contains(ObserverFile(path).require_identity().observer);
+    });
+    const Identity first = ObserverFile(files.at(0)).require_identity();
+    content_.title = first.protocol + (files.size() == 1 ? ": observer " + first.observer : "");
+    add_quality(content_, files);
+    content_.methods = methods_of(files, block_);
+  }
+
+  /// Data that no model can take still has its figures, and the page says why that is all.
+  template <class Read>
+  auto fittable(Read read) -> std::optional<decltype(read())> {
+    if (options_.no_fits || trials_ == 0) return std::nullopt;
+    try {
+      return read();
+    } catch (const InputError& error) {
+      content_.warnings.push_back(std::string("No model was fitted. ") + error.what());
+      return std::nullopt;
+    }
+  }
+
+  std::vector<FitSummary> fit(const FitBatch& batch) {
+    std::vector<FitSummary> fits =
+        fit_all(batch.jobs,
+                {options_.threads, options_.live ? std::nullopt : std::optional(kept_fits_folder()),
+                 std::nullopt, options_.refit});
+    for (const std::string& warning : FitReport(batch, fits).warnings()) {
+      const bool grave = warning.find("did not converge") != std::string::npos || warning.find(" only ") != std::string::npos;
+      std::vector<std::string>& list = grave ? content_.warnings : content_.cautions;
+      if (std::ranges::count(list, warning) == 0) list.push_back(warning);
+    }
+    return fits;
+  }
+
+  void describe_fits(const FitBatch& batch, const FitGrid& grid, std::string_view sampler) {
+    content_.notes = batch.notes;
+    add_comparison(content_, grid);
+    std::vector<std::string> names;
+    for (std::size_t model = 0; model < grid.models; ++model) names.push_back(grid.name(model));
+    fitting_ = fmt::format(
+        "Models ({}) were fitted to each observer's data ({}) by {}, and compared by "
+        "Pareto-smoothed importance-sampling leave-one-out "
+        "cross-validation (Vehtari, Gelman & Gabry 2017). {} of {} converged (R-hat at most 1.01, "
+        "bulk and tail effective sample sizes at least 400).",
+        fmt::join(names, ", "), batch.description, sampler,
+        std::ranges::count_if(grid.fits,
+                              [](const FitSummary& each) { return each.diagnostics.pass(); }),
+        counted(grid.fits.size(), "fit"));
+  }
+
+  void add_gabors() {
+    const Responses responses =
+        read_responses(options_.data, {Reading::Purpose::report, options_.columns, options_.where});
+    const Selected selected = select(responses, selection_from(options_));
+    kind_ = responses.kind;
+    block_ = selected.block;
+    for (const TrialGroup& group : selected.groups) {
+      observers_.insert(group.observer);
+      trials_ += group.usual ? group.trials.size() : 0;
+    }
+    content_.notes = selected.notes;
+    content_.behaviour = behaviour_plates(selected);
+    if (const auto training = training_plate(responses)) content_.behaviour.push_back(*training);
+    const auto data = fittable([&] {
+      if (!responses.columns.contains("orientation"))
+        throw InputError({responses.source}, "it has no column of orientations",
+                         "If it has, name it with --columns");
+      return category_data_for(options_, responses);
+    });
+    if (!data) return;
+    const FitBatch batch = category_fits(options_, *data);
+    const std::vector<FitSummary> fits = fit(batch);
+    content_.models = category_model_plates(*data, {batch.jobs, fits, batch.models});
+    if (data->conditions.size() > 1 && !options_.live &&
+        (options_.models.empty() || std::ranges::count(options_.models, "free") > 0))
+      add_free_boundaries(responses);
+    describe_fits(batch, {batch.jobs, fits, batch.models}, "Hamiltonian Monte Carlo (NUTS)");
+  }
+
+  void add_free_boundaries(const Responses& responses) {
+    FitOptions options = options_;
+    options.models = {"free"};
+    options.responses = "choice";
+    if (options_.responses != "choice") options.priors.reset();
+    const CategoryData data = category_data_for(options, responses);
+    const FitBatch batch = category_fits(options, data);
+    content_.models.push_back(free_boundary_plate(data, {batch.jobs, fit(batch), 1}));
+  }
+
+  void add_dots() {
+    DotReading reading = dot_reading_from(options_);
+    reading.drop_missing = options_.drop_missing;
+    reading.pool = options_.pool;
+    const DotData data = read_dot_data(options_.data, reading);
+    kind_ = data.kind;
+    block_ = data.block;
+    observers_.insert(data.observers.begin(), data.observers.end());
+    for (const DotData::Group& group : data.groups) trials_ += group.correct.trials;
+    content_.notes = data.notes;
+    content_.behaviour = dot_plates(data, {});
+    const auto cells = fittable([&] { return tracking_data(data, {}); });
+    if (!cells) return;
+    const FitBatch batch = tracking_fits(options_, *cells);
+    const std::vector<FitSummary> fits = fit(batch);
+    content_.models = dot_plates(data, {*cells, {batch.jobs, fits, batch.models}});
+    for (Plate& plate : content_.models) plate.id += "-with-models";
+    describe_fits(batch, {batch.jobs, fits, batch.models}, "sequential Monte Carlo");
+  }
+
+  ReportOptions options_;
+  bool from_files_;
+  ReportContent content_;
+  std::optional<Plate> recovery_;
+  std::string kind_, block_, fitting_ = "No model was fitted.";
+  std::set<std::string> observers_;
+  std::size_t trials_ = 0;
+};
+
+}  // namespace
+
+void report(const ReportOptions& options) {
+  if (options.live) run_at_idle_priority();
+  if (!options.out && !options.figures && !options.json)
+    throw InputError({"--out"}, "the report has nowhere to go", "Give a file, such as report.html");
+  if (options.out) {
+    if (const std::string ending =
+            lower_case(std::filesystem::path(*options.out).extension().string());
+        ending != ".html" && ending != ".htm")
+      throw InputError({"--out"}, fmt::format("'{}' is not the name of a web page", *options.out),
+                       "Give one such as report.html");
+    require_free(*options.out, options.force);
+  }
+  if (options.figures) require_folder("--figures", *options.figures);
+  const ReportContent content = Reporter(options).build();
+  std::vector<Plate> plates = content.behaviour;
+  plates.insert(plates.end(), content.models.begin(), content.models.end());
+  if (options.figures) {
+    const auto path_of = [&](const Plate& plate) {
+      return std::filesystem::path(*options.figures) / (plate.id + ".svg");
+    };
+    for (const Plate& plate : plates) require_free(path_of(plate), options.force);
+    for (const Plate& plate : plates) write_file(path_of(plate), svg_of(plate));
+  }
+  if (options.out) write_file(*options.out, html_of(content));
+  if (options.json) {
+    print_json(json_from(content));
+  } else {
+    fmt::print("Wrote {} to {}{}.\n", counted(plates.size(), "figure"),
+               options.out ? *options.out : *options.figures,
+               options.out && options.figures ? " and " + *options.figures : "");
+  }
+  print_warnings(content.warnings);
+}
+
+}  // namespace limen

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "app/report/study_record.h"
+#include "app/store/observer_file.h"
+
+namespace limen {
+namespace {
+
+/// Each different value that the runs have, joined by "or".
+template <class Describe>
+std::string either(const std::vector<Run>& runs, Describe describe) {
+  std::set<std::string> texts;
+  for (const Run& run : runs) texts.insert(describe(run));
+  return fmt::to_string(fmt::join(texts, " or "));
+}
+
+std::string span_of(const std::vector<double>& values, int figures) {
+  const auto [least, most] = std::ranges::minmax(values);
+  const std::string low = fmt::format("{:.{}g}", least, figures);
+  const std::string high = fmt::format("{:.{}g}", most, figures);
+  return low == high ? low : low + " to " + high;
+}
+
+std::string gamma_of(const Run& run) {
+  if (!run.rig.calibration) return "an assumed gamma that no photometer had checked";
+  const Setting rig = Setting::parse(run.rig.source);
+  const Setting* error = rig["gamma"].find("linearity_error");
+  return "a gamma measured with a photometer" +
+         (error != nullptr ? " (linearity error " + error->text() + " of the range)" : "");
+}
+
+std::string display_of(const std::vector<Run>& runs, FileKind kind) {
+  std::vector<double> rates;
+  std::vector<double> backgrounds;
+  for (const Run& run : runs) {
+    rates.push_back(run.refresh.value);
+    backgrounds.push_back(run.background.value);
+  }
+  const std::string screen = either(runs, [](const Run& run) {
+    const Geometry& own = run.rig.geometry;
+    return fmt::format("{:.3g} × {:.3g} cm ({} × {} pixels, {} bits) viewed from {:.3g} cm",
+                       own.width.value, own.height.value, own.columns, own.rows,
+                       run.rig.gamma.bits(), own.distance.value);
+  });
+  return fmt::format(
+      "Stimuli were {} by limen for a display of {}, with a {} refresh rate of {} Hz. Luminance "
+      "was linearised through {}, with noisy-bit "
+      "dithering (Allard & Faubert 2008), on a background of {} cd/m². ",
+      kind == FileKind::simulated ? "planned" : "drawn", screen,
+      kind == FileKind::real ? "measured" : "nominal", span_of(rates, 5), either(runs, gamma_of),
+      span_of(backgrounds, 3));
+}
+
+std::string stimulus_of(const Trial& trial) {
+  for (auto epoch = trial.epochs.rbegin(); epoch != trial.epochs.rend(); ++epoch) {
+    const std::vector<Item>& items = epoch->scene.items;
+    for (const Item& item : items) {
+      if (const auto* dots = std::get_if<Dots>(&item))
+        return fmt::format("Dots were {:.3g} arcmin across, and moved at {:g} deg/s. ",
+                           60 * dots->diameter.value, dots->speed.value);
+      if (const auto* gabor = std::get_if<Gabor>(&item)) {
+        return fmt::format(
+            "The stimulus was {} ({:g} cycles/deg, envelope SD {:g} deg, drifting at {:g} Hz) at "
+            "{:.3g} deg from fixation. ",
+            counted(
+                std::ranges::count_if(
+                    items, [](const Item& each) { return std::holds_alternative<Gabor>(each); }),
+                "Gabor"),
+            gabor->frequency.value, gabor->envelope_sd.value, gabor->drift.value,
+            std::hypot(gabor->centre.x.value, gabor->centre.y.value));
+      }
+    }
+  }
+  return "";
+}
+
+std::string timeline_of(const Trial& trial) {
+  std::vector<std::string> epochs;
+  for (const Epoch& epoch : trial.epochs) {
+    epochs.push_back(epoch.frames
+                         ? fmt::format("{} ({:.1f} ms, {})", epoch.name,
+                                       1000 * epoch.frames->value / nominal(trial.refresh).value,
+                                       counted(epoch.frames->value, "frame"))
+                         : "the observer's response");
+  }
+  return fmt::to_string(fmt::join(epochs, ", "));
+}
+
+std::string timing_of(const std::vector<Run>& runs, std::map<Status, int> statuses) {
+  int attempts = 0;
+  for (const auto& [status, count] : statuses) attempts += count;
+  const auto share = [&](Status status) {
+    return fmt::format("{} of {} ({:.1f}%)", statuses[status], counted(attempts, "attempt"),
+                       100.0 * statuses[status] / attempts);
+  };
+  std::string text = "Timing was not verified. ";
+  if (runs.front().refresh_sd_ms) {
+    text = fmt::format(
+        "Every flip was timed ({}), and keys were stamped by {}. Over all blocks, {} had a "
+        "critical frame out of time and were repeated. ",
+        either(runs, [](const Run& run) { return run.station.flip_method; }),
+        either(runs,
+               [](const Run& run) {
+                 return run.station.key_method == "evdev" ? "the kernel" : "the X server";
+               }),
+        share(Status::late));
+  }
+  const auto has_tracker = [](const Run& run) { return run.station.tracker.has_value(); };
+  const auto tracked = std::ranges::count_if(runs, has_tracker);
+  if (tracked == 0) return text + "Gaze was not tracked. ";
+  const Run& run = *std::ranges::find_if(runs, has_tracker);
+  text += fmt::format(
+      "{} was recorded{}",
+      run.station.tracker == "mouse" ? "The mouse, standing in for gaze," : "Gaze",
+      tracked < std::ssize(runs) ? fmt::format(" in {} of {} runs", tracked, runs.size()) : "");
+  const std::optional<FixationRule> rule = parse_protocol(run.protocol, run.rig).fixation;
+  if (!rule) return text + ", but not controlled. ";
+  return text + fmt::format(
+                    ", and a trial was repeated if it strayed over {:g} deg from fixation for more "
+                    "than {:g} ms, as in {}. ",
+                    rule->radius.value, 1000 * rule->glance.count(), share(Status::broke_fixation));
+}
+
+}  // namespace
+
+std::string methods_of(const Paths& files, const std::string& block) {
+  std::vector<Run> runs;
+  std::map<Status, int> statuses;
+  std::set<std::string> timelines;
+  std::set<std::string> stimuli;
+  std::set<std::string> designs;
+  std::set<std::string> protocols;
+  std::vector<double> levels;
+  FileKind kind{};
+  for (const std::filesystem::path& path : files) {
+    const ObserverFile file(path);
+    kind = file.require_identity().kind;
+    std::ranges::move(file.runs(), std::back_inserter(runs));
+    for (const auto& [status, count] : file.statuses()) statuses[status] += count;
+    const std::optional<int> number = file.last_trial_in(block);
+    if (!number) continue;
+    const StoredTrial stored = file.trial(*number);
+    const Trial& trial = stored.trial;
+    timelines.insert(timeline_of(trial));
+    stimuli.insert(stimulus_of(trial));
+    if (!trial.staircase && trial.values.contains("contrast"))
+      levels.push_back(number_of(trial.values.at("contrast")).value());
+    if (protocols.insert(stored.run.protocol.text).second)
+      designs.insert(parse_protocol(stored.run.protocol, stored.run.rig)
+                         .block(trial.place)
+                         .task->outline()
+                         .description);
+  }
+  if (runs.empty()) return "No trial has been run. ";
+  constexpr std::array openings{
+      "{} took part. ", "These are pilot data from {}, run without exact timing. ",
+      "These are simulated data from {}: no person took part, and nothing was shown. "};
+  std::string text = fmt::format(fmt::runtime(openings.at(static_cast<std::size_t>(kind))),
+                                 counted(files.size(), "observer")) +
+                     display_of(runs, kind);
+  if (!timelines.empty()) {
+    text += fmt::format("Each {} trial had {}. {}{}{}", block, fmt::join(timelines, "; or "),
+                        fmt::join(stimuli, "For other observers: "),
+                        levels.empty() ? "" : "Its contrast was " + span_of(levels, 3) + ". ",
+                        fmt::join(designs, "For other observers: "));
+  }
+  return text + timing_of(runs, statuses);
+}
+
+}  // namespace limen
