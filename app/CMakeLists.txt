@@ -5,13 +5,24 @@ find_package(TBB REQUIRED)
 find_package(X11 REQUIRED)
 pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+# Debian ships Dear ImGui's back ends as sources, among its examples.
+set(examples "${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends")
+find_file(IMGUI_SDL_SOURCE NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS ${examples} REQUIRED)
+find_file(IMGUI_OPENGL_SOURCE imgui_impl_opengl3.cpp PATHS ${examples} REQUIRED)
+add_library(limen_imgui ${IMGUI_SDL_SOURCE} ${IMGUI_OPENGL_SOURCE})
+target_compile_options(limen_imgui PRIVATE -w)
+target_include_directories(limen_imgui SYSTEM PUBLIC "${imgui_INCLUDEDIR}/backends")
+target_link_libraries(limen_imgui PUBLIC PkgConfig::imgui PkgConfig::sdl2 ${CMAKE_DL_LIBS})
 
 add_library(limen_app
   commands/amend.cpp commands/category_fits.cpp commands/check.cpp commands/command_line.cpp
   commands/dot_listing.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
   commands/fitting.cpp commands/output.cpp commands/predict.cpp commands/psychometric.cpp
   commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
-  commands/forget.cpp commands/report.cpp
+  commands/console.cpp commands/forget.cpp commands/report.cpp
   commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
   commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
   commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
@@ -20,7 +31,11 @@ add_library(limen_app
   data/tracking_data.cpp data/trial_reader.cpp
   fitting/batch.cpp fitting/draws.cpp fitting/grid.cpp fitting/kept.cpp
   fitting/recovery.cpp fitting/threads.cpp
-  devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp devices/link.cpp
+  console/analysis.cpp console/conduct.cpp console/home.cpp console/live_run.cpp
+  console/preview_tab.cpp console/rig_tab.cpp console/run_view.cpp console/scene_view.cpp
+  console/session_model.cpp console/shell.cpp console/widgets.cpp console/workspace.cpp
+  feed/feed.cpp feed/messages.cpp
+  devices/child.cpp devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp devices/link.cpp
   devices/markers.cpp devices/model_station.cpp devices/monitors.cpp devices/photometers.cpp
   devices/platform.cpp devices/window.cpp devices/window_station.cpp
   devices/gaze/gazepoint.cpp devices/gaze/lsl_gaze.cpp devices/gaze/tracker.cpp
@@ -40,7 +55,7 @@ target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limen_app
   PUBLIC limen::paradigms nlohmann_json::nlohmann_json
   PRIVATE Boost::headers SQLite::SQLite3 TBB::tbb X11::X11 X11::Xcomposite X11::Xrandr
-          pugixml::pugixml PkgConfig::sdl2 PkgConfig::stb ${CMAKE_DL_LIBS})
+          limen_imgui pugixml::pugixml PkgConfig::epoxy PkgConfig::sdl2 PkgConfig::stb ${CMAKE_DL_LIBS})
 limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
 
 limen_embed(limen_app pages "${PROJECT_SOURCE_DIR}/assets/report.css"

@@ -114,6 +114,30 @@ const Block& Protocol::main_block() const {
   return sessions.back().blocks.back();
 }
 
+Seconds Protocol::time_left(const Session& session, Hertz refresh,
+                            const std::vector<int>& done) const {
+  Seconds total{};
+  int stretches = 0;
+  for (std::size_t index = 0; index < session.blocks.size(); ++index) {
+    const Block& block = session.blocks[index];
+    const int answered = index < done.size() ? done[index] : 0;
+    if (answered == block.trials) continue;
+    for (const EpochLength& epoch : block.task->outline().timeline)
+      total += (block.trials - answered) *
+               (epoch.frames ? seconds_from(*epoch.frames, refresh) : time_to_answer);
+    if (answered == 0) total += static_cast<double>(block.instructions.size()) * time_to_read;
+    if (rests) stretches += (block.trials - 1) / rests->every + 1 - answered / rests->every;
+  }
+  return stretches > 1 ? total + (stretches - 1) * rests->at_least : total;
+}
+
+std::vector<std::string> shipped_protocols() {
+  std::vector<std::string> names;
+  for (const auto& [file, text] : embedded::protocols())
+    names.emplace_back(file.substr(0, file.rfind('.')));
+  return names;
+}
+
 Source find_protocol(const std::string& path_or_name) {
   const std::filesystem::path path = path_or_name;
   Names shipped;

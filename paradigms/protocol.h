@@ -93,6 +93,9 @@ struct ScreeningPlan {
   ScreeningRule rule;
 };
 
+/// Guesses, for expected durations only.
+inline constexpr Seconds time_to_answer{1}, time_to_read{20};
+
 /// An experiment, checked against a rig.
 struct Protocol {
   Source source;
@@ -113,10 +116,14 @@ struct Protocol {
   [[nodiscard]] const Block& block(const Place& place) const {
     return session(place.session).blocks.at(place.block - 1);
   }
+  /// A guess, given how many trials of each block are done.
+  [[nodiscard]] Seconds time_left(const Session& session, Hertz refresh,
+                                  const std::vector<int>& done = {}) const;
   /// The first test block, or with none the last block of all.
   [[nodiscard]] const Block& main_block() const;
 };
 
+std::vector<std::string> shipped_protocols();
 /// A YAML file, or the name of a shipped protocol.
 Source find_protocol(const std::string& path_or_name);
 Protocol parse_protocol(const Source& source, const Rig& rig);

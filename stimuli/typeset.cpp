@@ -24,7 +24,7 @@ constexpr double subpixels = 64;
 class Font {
  public:
   Font() {
-    const std::string_view file = embedded::fonts().at("DejaVuSans.ttf");
+    const std::string_view file = font_file();
     if (FT_Init_FreeType(&library_) != 0 ||
         FT_New_Memory_Face(library_, reinterpret_cast<const FT_Byte*>(file.data()),
                            static_cast<FT_Long>(file.size()), 0, &face_) != 0) {
@@ -140,6 +140,8 @@ std::optional<char32_t> unprintable_character(std::string_view words) {
   }
   return std::nullopt;
 }
+
+std::string_view font_file() { return embedded::fonts().at("DejaVuSans.ttf"); }
 
 Offset text_size(const Text& text) {
   const Layout layout = lay_out(text);

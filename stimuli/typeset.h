@@ -20,6 +20,9 @@ struct Coverage {
 /// to left.
 std::optional<char32_t> unprintable_character(std::string_view words);
 
+/// The bytes of the one TrueType file.
+std::string_view font_file();
+
 /// Width and height of the block. Lines break at the same words on every display.
 Offset text_size(const Text& text);
 

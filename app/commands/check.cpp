@@ -12,10 +12,6 @@
 namespace limen {
 namespace {
 
-// Guesses, for the expected duration only.
-constexpr Seconds time_to_answer{1};
-constexpr Seconds time_to_read{20};
-
 double milliseconds(Frames frames, const Rig& rig) {
   return 1000 * seconds_from(frames, rig.refresh).count();
 }
@@ -33,18 +29,7 @@ std::vector<Task::Outline> tasks_of(const Protocol& protocol) {
 }
 
 double minutes(const Session& session, const Protocol& protocol, const Rig& rig) {
-  Seconds total{};
-  int stretches = 0;
-  for (const Block& block : session.blocks) {
-    for (const EpochLength& epoch : block.task->outline().timeline) {
-      total +=
-          block.trials * (epoch.frames ? seconds_from(*epoch.frames, rig.refresh) : time_to_answer);
-    }
-    total += static_cast<double>(block.instructions.size()) * time_to_read;
-    if (protocol.rests) stretches += (block.trials - 1) / protocol.rests->every + 1;
-  }
-  if (protocol.rests) total += (stretches - 1) * protocol.rests->at_least;
-  return total.count() / 60;
+  return protocol.time_left(session, rig.refresh).count() / 60;
 }
 
 std::vector<std::pair<std::string, int>> condition_counts(const Block& block) {

@@ -158,11 +158,26 @@ void add_run(CLI::App& app) {
   verb.add_flag("--no-devices", options.no_devices,
                 "Pilot without the rig's tracker, markers and keyboard")
       ->needs(pilot);
+  verb.add_flag("--feed", options.feed)->group("");
   add_yes(verb, options.answers, "--yes", "Start without asking");
   add_yes(verb, options.answers, "--new", "This is a new observer");
   add_yes(verb, options.answers, "--assumed-gamma", "Run although the rig's gamma is not measured");
   add_yes(verb, options.answers, "--accept-screening", "Take the screening's proposal");
   add_answer(verb, options.answers, "--accept-change", "Why the protocol or rig has changed");
+}
+
+void add_console(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "console", "Open the experimenter's console, as limen alone does", console);
+  verb.remove_option(verb.get_option("--json"));
+  verb.add_option("PROTOCOL", options.protocol, "The one to start with");
+  verb.add_option("--data", options.data, "The data folder (default: ~/.local/share/limen)")
+      ->type_name("DIR");
+  add_rig_option(verb, options);
+  verb.add_option("--scale", options.scale,
+                  "Of text and controls (default: by the screen's density)")
+      ->check(CLI::Range(0.5, 4.0).description(""))
+      ->type_name("X");
 }
 
 void add_rig_new(CLI::App& rig) {
@@ -430,9 +445,9 @@ int run_command_line(int argc, char** argv) {
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("limen: ") + error.what() + ". See --help.\n";
   });
-  for (const auto add : {add_check, add_run, add_simulate, add_summary, add_fit, add_report,
-                         add_predict, add_recover, add_psychometric, add_staircase, add_export,
-                         add_replay, add_amend, add_forget, add_rig}) {
+  for (const auto add : {add_console, add_check, add_run, add_simulate, add_summary, add_fit,
+                         add_report, add_predict, add_recover, add_psychometric, add_staircase,
+                         add_export, add_replay, add_amend, add_forget, add_rig}) {
     add(app);
   }
   try {
@@ -440,7 +455,12 @@ int run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : bad_input_status;
   }
-  if (app.get_subcommands().empty()) std::cout << app.help();
+  if (!app.get_subcommands().empty()) return 0;
+  if (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr) {
+    console({});
+  } else {
+    std::cout << app.help();
+  }
   return 0;
 }
 

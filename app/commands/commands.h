@@ -33,9 +33,17 @@ using GivenAnswers = std::map<std::string, std::string>;
 
 struct RunOptions : ObserverOptions {
   bool pilot = false, no_devices = false, mouse_gaze = false;
+  /// The console started it, and is at the other end of standard input and output.
+  bool feed = false;
   GivenAnswers answers;
 };
 void run(const RunOptions& options);
+
+struct ConsoleOptions : RigOptions {
+  std::optional<std::string> data, protocol;
+  std::optional<double> scale;
+};
+void console(const ConsoleOptions& options);
 
 struct RigNewOptions : RigOptions {
   GivenAnswers answers;

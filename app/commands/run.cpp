@@ -5,6 +5,7 @@
 #include "app/devices/equipped_station.h"
 #include "app/devices/link.h"
 #include "app/devices/window_station.h"
+#include "app/feed/feed.h"
 
 namespace limen {
 
@@ -19,20 +20,29 @@ void run(const RunOptions& options) {
   }
   const Protocol protocol = parse_protocol(find_protocol(options.protocol), rig);
   Terminal terminal(std::cin, std::cerr, options.answers);
+  // Before any thread starts.
+  prepare_for_windows(rig.monitor);
+  const std::unique_ptr<Feed> feed =
+      options.feed ? std::make_unique<Feed>(STDIN_FILENO, STDOUT_FILENO) : nullptr;
   Study study(protocol, rig,
               enrolment_from(options, options.pilot ? FileKind::pilot : FileKind::real, protocol),
-              terminal);
+              feed ? static_cast<Experimenter&>(*feed) : terminal);
   const auto open_window = [&] {
     return options.pilot ? std::make_unique<WindowStation>(rig, Window::Mode::preview, "PILOT")
                          : std::make_unique<WindowStation>(rig, Window::Mode::exact, "");
   };
   try {
-    study.run_next_session([&] { return std::make_unique<EquippedStation>(rig, open_window); });
+    study.run_next_session(
+        [&] {
+          std::unique_ptr<Station> station = std::make_unique<EquippedStation>(rig, open_window);
+          return feed ? feed->watch(std::move(station)) : std::move(station);
+        },
+        feed.get());
   } catch (const DeviceError& error) {
     if (!options.pilot) throw;
     throw DeviceError(std::string(error.what()) + " A pilot can do without, with --no-devices.");
   }
-  print_progress(study, protocol, options.json);
+  if (!feed) print_progress(study, protocol, options.json);
 }
 
 }  // namespace limen

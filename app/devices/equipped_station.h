@@ -23,6 +23,9 @@ class EquippedStation : public Station {
   std::optional<InputEvent> poll() override;
   std::optional<GazeSample> poll_gaze() override;
   void announce(const Marker& marker) override;
+  void take_focus() override {
+    if (!keyboard_) display_->take_focus();
+  }
   std::optional<std::string> fault() override;
 
  private:

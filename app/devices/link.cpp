@@ -122,8 +122,8 @@ Link Link::program(std::vector<std::string> command) {
   return link;
 }
 
-Link Link::standard_input() {
-  Link link(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)), "standard input");
+Link Link::reading(int descriptor) {
+  Link link(Descriptor(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), "the pipe");
   link.takes_unended_line_ = true;
   return link;
 }

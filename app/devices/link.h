@@ -30,8 +30,8 @@ class Link {
   static Link tcp(const std::string& host, int port, Seconds patience);
   /// Runs a program on a terminal of its own, until the link goes.
   static Link program(std::vector<std::string> command);
-  /// What is typed at the terminal, or piped in.
-  static Link standard_input();
+  /// From a terminal or a pipe, whose descriptor stays the caller's.
+  static Link reading(int descriptor);
 
   [[nodiscard]] bool try_write(std::string_view bytes) const;
   void write(std::string_view bytes) const;

@@ -198,6 +198,17 @@ bool behind_compositor(SDL_Window* window) {
   return !trap.caught();
 }
 
+void accept_focus(SDL_Window* window, bool accepts) {
+  const auto [display, drawable] = native(window);
+  if (display == nullptr) return;
+  XWMHints hints{.flags = InputHint, .input = accepts ? 1 : 0};
+  XSetWMHints(display, drawable, &hints);
+  // With WM_TAKE_FOCUS among these, a click would take the keyboard from its owner all the same.
+  Atom closing = XInternAtom(display, "WM_DELETE_WINDOW", 0);
+  XSetWMProtocols(display, drawable, &closing, 1);
+  XFlush(display);
+}
+
 bool covered(SDL_Window* window) {
   const auto [display, drawable] = native(window);
   if (display == nullptr) return false;

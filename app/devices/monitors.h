@@ -40,5 +40,7 @@ std::optional<Monitor> monitor_of(SDL_Window* window);
 bool behind_compositor(SDL_Window* window);
 /// Whether another window, such as a notification, hides any of this one.
 bool covered(SDL_Window* window);
+/// Whether the window manager may give it the keyboard, as when it is clicked.
+void accept_focus(SDL_Window* window, bool accepts);
 
 }  // namespace limen

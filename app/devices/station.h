@@ -37,7 +37,16 @@ struct Marker {
 };
 
 struct InputEvent {
-  enum class Kind { key_down, key_up, key_repeat, focus_lost, display_changed, device_lost, quit };
+  enum class Kind {
+    key_down,
+    key_up,
+    key_repeat,
+    focus_lost,
+    display_changed,
+    device_lost,
+    pause,
+    quit
+  };
 
   Kind kind = Kind::key_down;
   Instant time;
@@ -74,6 +83,8 @@ class Station {
   virtual std::optional<GazeSample> poll_gaze() { return std::nullopt; }
   /// Must not allocate or wait.
   virtual void announce(const Marker& /*marker*/) {}
+  /// Takes the keyboard back from the console, between trials.
+  virtual void take_focus() {}
   /// What is wrong with the display or a device, or has been since the last call, and the remedy.
   /// It is too slow for a frame.
   virtual std::optional<std::string> fault() { return std::nullopt; }

@@ -147,6 +147,11 @@ int Window::bits() {
   return red;
 }
 
+void Window::raise() {
+  SDL_RaiseWindow(window_.get());
+  SDL_SetWindowInputFocus(window_.get());
+}
+
 void Window::swap_at_once() {
   SDL_GL_SetSwapInterval(0);
   wait_for_flip_ = {};

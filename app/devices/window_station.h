@@ -19,6 +19,7 @@ class WindowStation : public Station {
   void prepare(const Trial& trial) override;
   Instant show(const Scene& scene, Moment moment) override;
   std::optional<InputEvent> poll() override { return window_.poll(); }
+  void take_focus() override { window_.raise(); }
   /// Finds a compositor, and a ramp that is not the calibration's or, with none, the first one's.
   std::optional<std::string> fault() override;
 

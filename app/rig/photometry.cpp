@@ -93,7 +93,7 @@ class TypedReader : public PatchReader {
     return std::nullopt;
   }
 
-  Link terminal_ = Link::standard_input();
+  Link terminal_ = Link::reading(STDIN_FILENO);
   bool is_terminal_ = isatty(STDIN_FILENO) != 0;
   std::string prompt_, typed_;
 };

@@ -19,6 +19,8 @@ enum class Interruption {
   display_changed,
   /// The observer's keyboard was unplugged.
   device_lost,
+  /// The experimenter asked for a pause.
+  console,
 };
 
 struct Response {

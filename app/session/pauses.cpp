@@ -5,8 +5,8 @@
 namespace limen {
 
 std::string_view name_of(Interruption interruption) {
-  constexpr std::array names{"escape",    "focus lost",      "quit",
-                             "no answer", "display changed", "keyboard lost"};
+  constexpr std::array names{"escape",          "focus lost",    "quit",   "no answer",
+                             "display changed", "keyboard lost", "console"};
   return names.at(static_cast<std::size_t>(interruption));
 }
 
@@ -29,7 +29,8 @@ void Pauses::call_experimenter(const std::string& problem) {
 
 void Pauses::wait(const std::string& words) {
   while (const auto interruption = screens_.until_space(screens_.paused(words))) {
-    if (interruption != Interruption::focus_lost && interruption != Interruption::device_lost)
+    if (interruption == Interruption::escape || interruption == Interruption::quit ||
+        interruption == Interruption::display_changed)
       throw Ended{*interruption};
   }
   ++breaks_;
@@ -42,7 +43,15 @@ void Pauses::show(const Scene& page) {
 }
 
 void Pauses::log(std::string_view kind, std::string_view detail) {
+  store_notes();
   keep([&] { writer_.add_event(kind, detail); });
+  if (sitting_.spectator != nullptr) sitting_.spectator->on_event(kind, detail);
+}
+
+void Pauses::store_notes() {
+  if (sitting_.spectator == nullptr) return;
+  for (const Event& note : sitting_.spectator->take_notes())
+    keep([&] { writer_.add_event("note", note.detail, note.at); });
 }
 
 void Pauses::end_if_display_changed() const {

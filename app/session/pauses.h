@@ -30,6 +30,7 @@ class Pauses {
   void show(const Scene& page);
 
   void log(std::string_view kind, std::string_view detail);
+  void store_notes();
   /// Writes, however long the file takes to allow it, and says whether it had to wait.
   bool keep(const std::function<void()>& write);
   /// The display may have changed while a write was waited for, which must not be cut short.

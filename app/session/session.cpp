@@ -49,6 +49,7 @@ class SessionRunner {
     }
     pauses_.log("completed", "");
     screens_.hold(screens_.finished(), 2 * one_second);
+    pauses_.store_notes();
   }
 
  private:
@@ -139,6 +140,8 @@ class SessionRunner {
         moved != nullptr ? moved->procedure().estimates() : std::vector<ParameterEstimate>{};
     const bool waited =
         pauses_.keep([&] { writer_.add_attempt(trial, outcome, sitting_.verified, posterior); });
+    if (sitting_.spectator != nullptr) sitting_.spectator->on_attempt(trial, outcome);
+    pauses_.store_notes();
     for (const std::string& edge :
          moved != nullptr ? moved->fresh_warnings() : std::vector<std::string>{}) {
       const std::string warning = "Staircase " + trial.staircase->name + ": " + edge + '.';

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "app/devices/station.h"
+#include "app/session/spectator.h"
 #include "app/store/writer.h"
 #include "paradigms/schedule.h"
 
@@ -22,6 +23,7 @@ struct Sitting {
   std::function<void(const std::string&)> warn;
   bool repeats_late_trials = true;
   std::optional<Photodiode> photodiode;
+  Spectator* spectator = nullptr;
 };
 
 /// Runs what is left of a session, with its instructions and rests. Each trial is on disk before

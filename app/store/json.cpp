@@ -3,11 +3,10 @@
 #include <nlohmann/json.hpp>
 
 namespace limen {
-namespace {
 
 Json json_from(const Values& values) {
   Json json = Json::object();
-  for (const auto& [name, value] : values) json[name] = limen::json_from(value);
+  for (const auto& [name, value] : values) json[name] = json_from(value);
   return json;
 }
 
@@ -21,6 +20,8 @@ Values values_from(const Json& json) {
   }
   return values;
 }
+
+namespace {
 
 /// Each struct lists its stored fields once, for both directions.
 template <class Visit>
@@ -193,6 +194,7 @@ Json json_from(const Trial& trial) {
   // As text, because readers that hold numbers in doubles would round it.
   json["noise_seed"] = std::to_string(trial.noise_seed);
   json["noise_version"] = noise_version;
+  json["answers"] = Json::array();
   int first_frame = 0;
   for (const Epoch& epoch : trial.epochs) {
     const int frames = epoch.frames.value_or(Frames{1}).value;

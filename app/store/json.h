@@ -14,11 +14,13 @@ namespace limen {
 using Json = nlohmann::ordered_json;
 
 Json json_from(const Value& value);
+Json json_from(const Values& values);
 Json json_from(const Trial& trial);
 Json json_from(const Geometry& geometry);
 /// All but the rig's text.
 Json json_from(const Rig& rig);
 
+Values values_from(const Json& json);
 Trial trial_from(const Json& json);
 Geometry geometry_from(const Json& json);
 /// The display alone: the rest is in the text.

@@ -159,6 +159,14 @@ std::vector<SessionLog> ObserverFile::sessions() const {
   return sessions;
 }
 
+std::vector<int> ObserverFile::voided() const {
+  std::vector<int> numbers;
+  for (const SessionLog& log : sessions()) {
+    if (log.void_reason) numbers.push_back(log.session);
+  }
+  return numbers;
+}
+
 std::vector<Attempt> ObserverFile::attempts() const {
   std::vector<Attempt> attempts;
   const Rows found = database_.query(

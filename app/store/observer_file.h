@@ -60,6 +60,8 @@ class ObserverFile {
   [[nodiscard]] std::vector<Event> events(std::string_view kind) const;
   [[nodiscard]] std::optional<Decision> last_decision() const;
   [[nodiscard]] std::vector<SessionLog> sessions() const;
+  /// A session is listed once for each time that it was voided.
+  [[nodiscard]] std::vector<int> voided() const;
   /// Those not voided, in order.
   [[nodiscard]] std::vector<Attempt> attempts() const;
   /// How many of those ended in each way.

@@ -8,6 +8,8 @@
 
 namespace limen {
 
+struct Plate;
+
 struct Question {
   /// The command-line option that answers it, such as "--yes".
   std::string option;
@@ -25,6 +27,10 @@ class Experimenter {
  public:
   virtual ~Experimenter() = default;
   virtual void tell(const std::string& text) = 0;
+  /// Whichever of the two can be shown.
+  virtual void show(const Plate& /*figure*/, const std::string& in_characters) {
+    tell(in_characters);
+  }
   /// Never gives an empty answer.
   virtual std::string ask(const Question& question) = 0;
 

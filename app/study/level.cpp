@@ -54,7 +54,7 @@ void ObserverLevel::screen_if_due(Writer& writer, Experimenter& experimenter, bo
       experimenter.confirm(
           {"--accept-screening",
            "The screening is due, and shows accuracy. Is the observer away from the screen?"});
-    experimenter.tell(report.text());
+    experimenter.show(report.plate(), report.text());
     decision_ = asks ? ask_for_decision(report, protocol_, experimenter)
                      : report.decision(Decision::By::screening, report.proposal());
   }

@@ -85,6 +85,27 @@ std::string ScreeningReport::text() const {
   return text + '\n' + verdict();
 }
 
+Plate ScreeningReport::plate() const {
+  Chart chart{
+      "",
+      "",
+      {.label = std::string(level_name_), .logarithmic = curves_.front().points.front().level > 0},
+      {"proportion correct"}};
+  for (const Curve& curve : curves_) {
+    Chart::Series series{curve.condition, Chart::Series::Kind::curve,
+                         static_cast<int>(chart.series.size())};
+    for (const auto& [level, mean, sd] : curve.points)
+      series.points.push_back({level, {mean, mean - sd, mean + sd}});
+    chart.series.push_back(series);
+  }
+  if (const std::optional<double> level = proposal())
+    chart.series.push_back({"proposed",
+                            Chart::Series::Kind::dashed,
+                            Chart::Series::black,
+                            {{*level, exactly(0.5)}, {*level, exactly(0.85)}}});
+  return {"screening", "Screening", "Posterior means and SDs. " + verdict(), {chart}};
+}
+
 std::string ScreeningReport::verdict() const {
   if (const std::optional<double> proposed = proposal()) {
     return fmt::format("Proposed: {} {:.4g}.", level_name_, *proposed);

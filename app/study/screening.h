@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/report/chart.h"
 #include "app/store/records.h"
 #include "app/study/experimenter.h"
 #include "paradigms/schedule.h"
@@ -21,6 +22,7 @@ class ScreeningReport {
   [[nodiscard]] std::string verdict() const;
   /// The curves, drawn in characters, and the proposal.
   [[nodiscard]] std::string text() const;
+  [[nodiscard]] Plate plate() const;
 
  private:
   struct Curve {

@@ -55,10 +55,7 @@ void Study::resume(const Identity& identity) {
   const std::vector<Attempt> attempts = writer_->attempts();
   const Run last = writer_->last_run().value();
   last_run_ = last.started;
-  std::vector<int> voided;
-  for (const SessionLog& log : writer_->sessions()) {
-    if (log.void_reason) voided.push_back(log.session);
-  }
+  const std::vector<int> voided = writer_->voided();
   changes_ = differences(last, protocol_, rig_);
   if (!changes_.empty()) {
     experimenter_.tell(fmt::format("Changed since the run on {}:\n  {}", last.started,
@@ -134,7 +131,8 @@ void Study::begin_run(const Run& run) {
   changes_.clear();
 }
 
-int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& open) {
+int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& open,
+                            Spectator* spectator) {
   const std::optional<int> session = schedule_->next_session();
   if (!session) {
     throw InputError({path_.string()}, enrolment_.observer + " has done every session",
@@ -170,6 +168,7 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
       run.refresh_sd_ms = 1000 * measured.sd.count();
     }
     begin_run(run);
+    if (spectator != nullptr) spectator->on_start(*writer_);
     // A simulation can be repeated, so it is spared a wait for the disk after each trial.
     const bool one_commit = enrolment_.kind == FileKind::simulated;
     const Sitting sitting{.session = *session,
@@ -179,7 +178,8 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
                           .observer_level = level_->value(),
                           .warn = [this](const std::string& text) { experimenter_.tell(text); },
                           .repeats_late_trials = rig_.repeats_late_trials,
-                          .photodiode = one_commit ? std::nullopt : rig_.equipment.photodiode};
+                          .photodiode = one_commit ? std::nullopt : rig_.equipment.photodiode,
+                          .spectator = spectator};
     const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
     one_commit ? writer_->together(sit) : sit();
   }

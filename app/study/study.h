@@ -7,6 +7,7 @@
 #include <string>
 
 #include "app/devices/station.h"
+#include "app/session/spectator.h"
 #include "app/store/writer.h"
 #include "app/study/experimenter.h"
 #include "app/study/level.h"
@@ -40,7 +41,8 @@ class Study {
 
   /// Runs or resumes the next session, and gives its number. `open` is called only after every
   /// question has been answered, and its station is closed before any more are asked.
-  int run_next_session(const std::function<std::unique_ptr<Station>()>& open);
+  int run_next_session(const std::function<std::unique_ptr<Station>()>& open,
+                       Spectator* spectator = nullptr);
 
  private:
   [[nodiscard]] bool real() const { return enrolment_.kind == FileKind::real; }

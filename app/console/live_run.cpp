@@ -1,0 +1,107 @@
+#include "app/console/live_run.h"
+
+#include <fmt/chrono.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/console/conduct.h"
+
+namespace limen {
+
+void LiveRun::add_to_log(const std::string& text) {
+  log.push_back(fmt::format("{:%H:%M:%S}  {}", fmt::localtime(std::time(nullptr)), text));
+}
+
+void LiveRun::send(const char* type, const std::string& text) {
+  child_.send(line_of({{"type", type}, {"text", text}}));
+  if (type == std::string_view("note")) add_to_log("Note: " + text);
+  if (type == std::string_view("answer")) question.reset();
+}
+
+void LiveRun::take_event(const std::string& kind, const std::string& detail) {
+  if (kind == "paused") pause = detail;
+  if (kind == "resumed" || kind == "aborted") pause.reset();
+  if (kind == "completed" || kind == "aborted") {
+    in_session = false;
+    refit_due_ = true;
+  }
+  // A warning has been said as well.
+  if (kind != "warning") add_to_log(detail.empty() ? kind : kind + ": " + detail);
+}
+
+void LiveRun::take(const Json& message) {
+  const std::string type = message.at("type");
+  if (type == "frame") {
+    scene = message.at("scene");
+    scene_time = Seconds{message.at("time").get<double>()};
+    gaze = message.at("x").is_number() && message.at("y").is_number()
+               ? std::optional(Point{{message["x"]}, {message["y"]}})
+               : std::nullopt;
+  } else if (type == "trial") {
+    trial = trial_from(message.at("trial"));
+    scene = 0;
+    ++trial_count;
+  } else if (type == "attempt") {
+    model.value().add(attempt_news_from(message));
+    changed_ = true;
+    refit_due_ = refit_due_ || model->at_a_break();
+  } else if (type == "start") {
+    model.emplace(message);
+    screening.reset();
+    changed_ = in_session = true;
+  } else if (type == "event") {
+    take_event(message.at("kind"), message.at("detail"));
+  } else if (type == "figure") {
+    screening = plate_from(message.at("plate"));
+  } else if (type == "ask") {
+    question = message.at("text");
+  } else {
+    add_to_log(message.at("text"));
+  }
+}
+
+void LiveRun::refit_if_due() {
+  constexpr std::size_t most_trials_between = 36;
+  if (!model || fits.busy() ||
+      !(refit_due_ || model->answered.size() >= fitted_at_ + most_trials_between))
+    return;
+  refit_due_ = false;
+  if (model->answered.size() == fitted_at_ && fits.content) return;
+  fitted_at_ = model->answered.size();
+  std::vector<std::string> arguments = model->report_arguments();
+  if (arguments.empty()) return;
+  if (model->protocol.kind->level_is_condition) arguments.push_back("--protocol=" + protocol_);
+  // With few trials a fit may never converge, and the next must still be ready within a rest.
+  arguments.insert(arguments.end(), {"/dev/stdin", "--live", "--max-gradients=400000"});
+  fits.start(arguments, model->csv());
+}
+
+void LiveRun::update() {
+  const std::optional<int> ended = child_.status();
+  unread_ += child_.take_output();
+  for (std::size_t end = 0; (end = unread_.find('\n')) != std::string::npos;
+       unread_.erase(0, end + 1)) {
+    // A library may print to the run's standard output too.
+    if (const Json message = Json::parse(unread_.substr(0, end), nullptr, false);
+        message.is_object())
+      take(message);
+  }
+  if (ended && !status) {
+    status = ended;
+    in_session = false;
+    question.reset();
+    pause.reset();
+    const std::string errors = trimmed(child_.take_errors());
+    if (*ended != 0)
+      failure = errors.empty() ? "The run was killed. Starting it again resumes it." : errors;
+  }
+  if (std::exchange(changed_, false)) {
+    accuracy = model->accuracy();
+    staircases = model->staircases();
+    warnings = conduct_warnings(model->answered);
+  }
+  fits.update();
+  refit_if_due();
+}
+
+}  // namespace limen

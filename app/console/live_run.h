@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/console/analysis.h"
+#include "app/console/session_model.h"
+
+namespace limen {
+
+/// The console's end of a run: all that it has heard, and the fits that follow.
+class LiveRun {
+ public:
+  /// `protocol` is as the run was given it.
+  LiveRun(const std::vector<std::string>& arguments, std::string protocol)
+      : child_(arguments), protocol_(std::move(protocol)) {}
+
+  /// Call on each frame.
+  void update();
+  void send(const char* type, const std::string& text = "");
+
+  std::optional<SessionModel> model;
+  std::vector<std::string> log, warnings;
+  std::optional<std::string> question, pause;
+  std::optional<Plate> screening;
+  Plate accuracy, staircases;
+  Analysis fits;
+  /// From its start until its window has closed.
+  bool in_session = false;
+  std::optional<int> status;
+  std::string failure;
+
+  /// What is on the observer's screen. The count goes up with each trial or page.
+  std::optional<Trial> trial;
+  int trial_count = 0;
+  std::size_t scene = 0;
+  Seconds scene_time{};
+  std::optional<Point> gaze;
+
+ private:
+  void take(const Json& message);
+  void take_event(const std::string& kind, const std::string& detail);
+  void add_to_log(const std::string& text);
+  void refit_if_due();
+
+  Child child_;
+  std::string protocol_, unread_;
+  bool changed_ = false, refit_due_ = true;
+  std::size_t fitted_at_ = 0;
+};
+
+}  // namespace limen

@@ -1,0 +1,191 @@
+#include "app/console/run_view.h"
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+#include <cmath>
+
+#include "app/console/widgets.h"
+#include "app/store/records.h"
+
+namespace limen {
+namespace {
+
+void draw_progress(const SessionModel& model) {
+  const int trials = model.protocol.session(model.session).trials();
+  const double minutes = std::ceil(model.time_left().count() / 60);
+  ImGui::ProgressBar(static_cast<float>(model.done()) / static_cast<float>(trials),
+                     {-1, scaled(10)}, "");
+  paragraph(fmt::format("{}.   {} of {} trials.{}", model.position(), model.done(), trials,
+                        minutes > 0 ? fmt::format("   About {:g} min left.", minutes) : ""));
+}
+
+void draw_quality(const SessionModel& model) {
+  std::vector<std::string> repeated;
+  for (const auto& [status, count] : model.statuses) {
+    if (status != Status::answered)
+      repeated.push_back(
+          fmt::format("{} {}", count, status_names.at(static_cast<std::size_t>(status))));
+  }
+  paragraph(fmt::format("Dropped frames: {}{}", model.dropped_frames,
+                        model.kind == "real" ? "" : " (a pilot is paced by the clock)"));
+  paragraph(repeated.empty() ? "Set aside: none"
+                             : fmt::format("Set aside: {}", fmt::join(repeated, ", ")));
+}
+
+}  // namespace
+
+bool RunView::draw_controls(const Shell& shell) {
+  if (run_.status) {
+    const bool leaves = button("Back to the study (F10)") || shell.pressed(10);
+    ImGui::SameLine();
+    run_.failure.empty() ? paragraph("The run has ended.") : alert(run_.failure);
+    return !leaves;
+  }
+  if (button(run_.pause ? "Resume (F7)###pause" : "Pause (F7)###pause", run_.in_session) ||
+      (run_.in_session && shell.pressed(7)))
+    run_.send(run_.pause ? "resume" : "pause");
+  ImGui::SameLine();
+  // It takes two presses, so that a slip of the mouse ends nothing.
+  if ((button(ending_ ? "Really end (F8)###end" : "End the run (F8)###end") || shell.pressed(8)) &&
+      std::exchange(ending_, true))
+    run_.send("end");
+  if (ending_) {
+    ImGui::SameLine();
+    if (button("Go on")) ending_ = false;
+  }
+  if (run_.pause) {
+    ImGui::SameLine();
+    alert("Paused: " + *run_.pause);
+  }
+  return true;
+}
+
+void RunView::draw_question() {
+  if (!run_.question) {
+    asked_ = false;
+    return;
+  }
+  constexpr std::string_view yes_or_no = " [yes/no]";
+  const std::string question = *run_.question;
+  const bool closed = question.ends_with(yes_or_no);
+  heading(question.substr(0, question.size() - (closed ? yes_or_no.size() : 0)));
+  if (!std::exchange(asked_, true)) ImGui::SetKeyboardFocusHere();
+  const bool entered = text_field("##answer", closed ? "Type yes or no" : "Type the answer",
+                                  answer_, scaled(closed ? 150 : 400));
+  std::string answer = entered ? trimmed(answer_) : "";
+  if (closed || run_.screening) {
+    ImGui::SameLine();
+    if (button(closed ? "Yes" : "Accept the proposal")) answer = "yes";
+    ImGui::SameLine();
+    if (button(closed ? "No" : "Not eligible")) answer = closed ? "no" : "ineligible";
+  }
+  if (answer.empty()) return;
+  run_.send("answer", answer);
+  answer_.clear();
+  asked_ = false;
+}
+
+void RunView::draw_screen() {
+  const SessionModel& model = *run_.model;
+  if (run_.in_session && run_.trial) {
+    if (!view_) view_.emplace(model.rig, static_cast<int>(scaled(800)));
+    if (std::exchange(prepared_, run_.trial_count) != run_.trial_count) view_->prepare(*run_.trial);
+    const std::vector<const Scene*> scenes = run_.trial->scenes();
+    view_->show(*scenes[run_.scene < scenes.size() ? run_.scene : 0], {run_.scene_time},
+                ImGui::GetContentRegionAvail().x);
+    if (model.tracked && model.protocol.fixation)
+      view_->mark({}, model.protocol.fixation->radius, 0x0072B2);
+    if (run_.gaze) view_->mark(*run_.gaze, {}, 0xD55E00);
+    if (model.tracked)
+      paragraph(run_.gaze ? fmt::format("Gaze: {:+.1f}, {:+.1f} deg", run_.gaze->x.value,
+                                        run_.gaze->y.value)
+                          : "Gaze: the eye is not seen");
+  }
+  draw_quality(model);
+}
+
+void RunView::draw_notes(bool can_type) {
+  if (run_.in_session) {
+    ImGui::BeginDisabled(!can_type);
+    if (text_field(
+            "##note",
+            can_type ? "Type a note, and press Return" : "Pause to type a note, or click one:",
+            note_, -1) &&
+        !trimmed(note_).empty())
+      run_.send("note", std::exchange(note_, ""));
+    ImGui::EndDisabled();
+    for (const char* note : {"Noise", "Moved", "Spoke", "Drowsy", "Mark"}) {
+      if (button(note)) run_.send("note", note);
+      ImGui::SameLine();
+    }
+    ImGui::NewLine();
+  }
+  begin_pane("log", 0, 0, true);
+  for (const std::string& line : run_.log) paragraph(line);
+  if (std::exchange(logged_, run_.log.size()) != run_.log.size()) ImGui::SetScrollHereY(1);
+  end_pane();
+}
+
+void RunView::draw_figures(const Shell& shell) {
+  // The run has asked whether the observer is away before it sends these.
+  if (run_.screening) return show_plate(*run_.screening);
+  if (!run_.model) return;
+  if (run_.model->kind == "real" && shell.shares_monitor(run_.model->rig.monitor) &&
+      !observer_away_) {
+    aside("This is the observer's monitor, so accuracy stays hidden until the run has ended.");
+    observer_away_ = button("The observer has left: show the figures", !run_.in_session);
+    return;
+  }
+  for (const std::string& warning : run_.warnings) alert(warning);
+  if (!ImGui::BeginTabBar("figures")) return;
+  if (ImGui::BeginTabItem("Session (F1)", nullptr,
+                          shell.pressed(1) ? ImGuiTabItemFlags_SetSelected : 0)) {
+    show_plate(run_.accuracy);
+    show_plate(run_.staircases);
+    ImGui::EndTabItem();
+  }
+  if (ImGui::BeginTabItem("Models (F2)", nullptr,
+                          shell.pressed(2) ? ImGuiTabItemFlags_SetSelected : 0)) {
+    const std::optional<ReportContent>& content = run_.fits.content;
+    aside((content ? content->description
+                   : "The models are fitted at each rest, once there are test trials.") +
+          (run_.fits.busy() ? " Fitting now." : ""));
+    if (!run_.fits.failure.empty()) alert(run_.fits.failure);
+    begin_pane("models", 0, 0);
+    if (content) show_models(*content);
+    for (const std::string& warning : content ? content->warnings : std::vector<std::string>{})
+      aside(warning);
+    end_pane();
+    ImGui::EndTabItem();
+  }
+  ImGui::EndTabBar();
+}
+
+bool RunView::draw(Shell& shell) {
+  run_.update();
+  const bool can_type = !run_.in_session || run_.pause || run_.model->own_keyboard;
+  shell.accept_keyboard(can_type);
+  if (run_.model) {
+    const SessionModel& model = *run_.model;
+    heading(fmt::format("{}{}: {}, session {} of {}", model.observer,
+                        model.kind == "real" ? "" : " (pilot)", model.protocol.name, model.session,
+                        model.protocol.sessions.size()));
+  } else {
+    heading("Starting a run");
+  }
+  const bool stays = draw_controls(shell);
+  if (run_.model) draw_progress(*run_.model);
+  draw_question();
+  begin_pane("observer", scaled(run_.model ? 400 : 600), 0);
+  if (run_.model) draw_screen();
+  draw_notes(can_type);
+  end_pane();
+  ImGui::SameLine(0, scaled(20));
+  begin_pane("figures", 0, 0);
+  draw_figures(shell);
+  end_pane();
+  return stays;
+}
+
+}  // namespace limen

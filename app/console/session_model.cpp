@@ -1,0 +1,170 @@
+#include "app/console/session_model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/statistics/across.h"
+#include "app/data/csv.h"
+#include "app/data/selection.h"
+#include "paradigms/gabor/paradigm.h"
+
+namespace limen {
+namespace {
+
+using Kind = Chart::Series::Kind;
+
+Value cell_of(const Values& row, std::string_view column) {
+  const auto found = row.find(column);
+  return found != row.end() ? found->second : Value{};
+}
+
+}  // namespace
+
+SessionModel::SessionModel(const Json& start)
+    : observer(start.at("observer")),
+      kind(start.at("kind")),
+      session(start.at("session")),
+      own_keyboard(start.at("own_keyboard")),
+      tracked(start.at("tracked")),
+      rig(rig_from(start.at("rig"), {"the run's rig"})),
+      protocol(parse_protocol({"the run's protocol", start.at("protocol")}, rig)),
+      schedule_(protocol, {start.at("seed"), observer}, start.at("voided").get<std::vector<int>>()),
+      columns_(start.at("columns").get<std::vector<std::string>>()) {
+  for (const Json& attempt : start.at("attempts")) remember(attempt_news_from(attempt));
+}
+
+void SessionModel::remember(const AttemptNews& news) {
+  schedule_.record(news.attempt);
+  if (news.attempt.status != Status::answered) return;
+  Values& row = rows_.emplace_back(news.row);
+  row["observer"] = observer;
+  row["kind"] = kind;
+  row["trial"] = std::ssize(rows_);
+  if (const auto& step = news.attempt.staircase; step && !step->is_catch)
+    traces_[step->name].push_back(step->value);
+}
+
+void SessionModel::add(const AttemptNews& news) {
+  remember(news);
+  ++statuses[news.attempt.status];
+  dropped_frames += news.dropped_frames;
+  if (news.attempt.status == Status::answered) answered.push_back(news);
+  const std::optional<Place> next = schedule_.next_place(session);
+  at_a_break_ = !next || next->block != news.attempt.place.block ||
+                schedule_.rest_between(news.attempt.place, *next);
+}
+
+Seconds SessionModel::time_left() const {
+  const Session& planned = protocol.session(session);
+  const std::optional<Place> next = schedule_.next_place(session);
+  std::vector<int> done;
+  for (int block = 1; block <= std::ssize(planned.blocks); ++block)
+    done.push_back(next && block >= next->block ? schedule_.answered(session, block)
+                                                : planned.blocks[block - 1].trials);
+  return protocol.time_left(planned, rig.refresh, done);
+}
+
+std::string SessionModel::position() const {
+  const std::optional<Place> next = schedule_.next_place(session);
+  if (!next) return "All blocks are done";
+  return fmt::format("Block {} of {} ({})", next->block, protocol.session(session).blocks.size(),
+                     protocol.block(*next).name);
+}
+
+Plate SessionModel::accuracy() const {
+  std::map<std::string, std::map<Value, Count, decltype(&cue_before)>> blocks;
+  const bool has_cues = protocol.kind->name == gabor_paradigm().name;
+  for (const Values& row : rows_) {
+    if (number_of(row.at("session")) != session) continue;
+    Count& count = blocks.try_emplace(text_of(row.at("block_name")), cue_before)
+                       .first->second[cell_of(row, has_cues ? "cue" : "set_size")];
+    ++count.trials;
+    count.yes += int_of(row.at("correct"));
+  }
+  Plate plate{"accuracy", "Accuracy in this session",
+              "Bars are 95% intervals. Beside each point is its number of trials."};
+  for (const auto& [block, conditions] : blocks) {
+    Chart chart{block, "", {has_cues ? "cue" : "set size, N (dots)"}, {"proportion correct", 0, 1}};
+    for (const auto& [condition, count] : conditions) {
+      const auto index = static_cast<int>(chart.x.names.size());
+      chart.x.names.push_back(condition == Value{} ? "none" : text_of(condition));
+      chart.series.push_back(
+          {"",
+           Kind::points,
+           index,
+           {{1.0 * index, share_across({&count, 1}), 1.2, std::to_string(count.trials)}}});
+    }
+    chart.add_reference(0.5);
+    plate.charts.push_back(chart);
+  }
+  return plate;
+}
+
+Plate SessionModel::staircases() {
+  Plate plate{"staircases", "Staircases", "Bands are one posterior SD to each side."};
+  std::map<std::string, std::array<Chart, 2>> charts;
+  for (const auto& [name, values] : traces_) {
+    const std::string stem = StaircaseStep{name}.definition();
+    const Staircase& definition = protocol.staircases.at(stem);
+    const Chart::Axis level{
+        .label =
+            (definition.sets.empty() ? std::string(protocol.kind->level_name) : definition.sets) +
+            (definition.unit ? " (" + *definition.unit + ')' : ""),
+        .logarithmic = definition.value_of(1) != 1};
+    auto& [trace, posterior] =
+        charts
+            .try_emplace(stem,
+                         std::array{Chart{stem + ": trace", "", {"trial"}, level},
+                                    Chart{stem + ": posterior", "", level, {"proportion correct"}}})
+            .first->second;
+    Chart::Series series{name.substr(name.find('/') + 1), Kind::thin,
+                         static_cast<int>(trace.series.size())};
+    Chart::Series curve{series.name, Kind::curve, series.colour};
+    for (const double value : values)
+      series.points.push_back({static_cast<double>(series.points.size() + 1), exactly(value)});
+    trace.series.push_back(series);
+    const auto* quest = dynamic_cast<const QuestPlus*>(&schedule_.staircase(name).procedure());
+    if (quest == nullptr) continue;
+    for (const auto& [at, mean, sd] : quest->curve())
+      curve.points.push_back({definition.value_of(at), {mean, mean - sd, mean + sd}});
+    posterior.series.push_back(curve);
+  }
+  for (const auto& [stem, pair] : charts)
+    std::ranges::copy_if(pair, std::back_inserter(plate.charts),
+                         [](const Chart& chart) { return !chart.series.empty(); });
+  return plate;
+}
+
+std::string SessionModel::csv() const {
+  std::string text;
+  append_csv_line(text, {columns_.begin(), columns_.end()});
+  for (const Values& values : rows_) {
+    Row row(columns_.size());
+    std::ranges::transform(columns_, row.begin(),
+                           [&](const std::string& column) { return cell_of(values, column); });
+    append_csv_line(text, row);
+  }
+  return text;
+}
+
+std::vector<std::string> SessionModel::report_arguments() const {
+  const std::string& block = protocol.main_block().name;
+  if (std::ranges::none_of(
+          rows_, [&](const Values& row) { return text_of(row.at("block_name")) == block; }))
+    return {};
+  std::vector<std::string> arguments{"--block", block};
+  if (protocol.kind->name != gabor_paradigm().name) return arguments;
+  const gabor::Design& design = gabor::design_of(protocol);
+  arguments.insert(arguments.end(), {"--category-sds",
+                                     fmt::format("{},{}", design.categories[0].sd.value,
+                                                 design.categories[1].sd.value),
+                                     "--conditions", "valid,neutral,invalid"});
+  if (design.keys.contains("confidence"))
+    arguments.insert(arguments.end(), {"--confidence-levels",
+                                       std::to_string(design.keys.at("confidence").size() / 2)});
+  return arguments;
+}
+
+}  // namespace limen

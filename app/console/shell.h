@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct SDL_Window;
+
+namespace limen {
+
+/// The console's window, with Dear ImGui set up in it.
+class Shell {
+ public:
+  /// It opens on another monitor than the observer's, which counts from 1, if there is one.
+  Shell(int observers_monitor, std::optional<double> scale);
+  Shell(const Shell&) = delete;
+  Shell& operator=(const Shell&) = delete;
+  ~Shell();
+
+  /// Waits a little, takes events, and shows what `draw` puts in the window. False once it is
+  /// closed.
+  bool frame(const std::function<void()>& draw);
+  /// Whether this function key went down just now.
+  [[nodiscard]] bool pressed(int function_key) const { return function_key_ == function_key; }
+  [[nodiscard]] bool shares_monitor(int observers_monitor) const;
+  void accept_keyboard(bool accepts);
+
+ private:
+  bool take_events();
+
+  std::shared_ptr<void> video_;
+  std::shared_ptr<SDL_Window> window_;
+  std::shared_ptr<void> context_;
+  int function_key_ = 0;
+  bool accepts_keyboard_ = true;
+};
+
+}  // namespace limen
