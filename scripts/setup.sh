@@ -12,7 +12,7 @@ limen_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
-  x11-xkb-utils xauth xdotool xvfb
+  openbox x11-xkb-utils xauth xdotool xvfb
 )
 
 install_packages() {

@@ -61,8 +61,9 @@ void Home::draw_observers() {
   const int sessions = std::min(60, static_cast<int>(protocol.sessions.size()));
   if (workspace_.observers.empty()) return aside("Nobody has been run yet.");
   if (!ImGui::BeginTable("observers", sessions + 3,
-                         ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_BordersInner |
-                             ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY))
+                         ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_BordersInnerH |
+                             ImGuiTableFlags_PadOuterX | ImGuiTableFlags_ScrollX |
+                             ImGuiTableFlags_ScrollY))
     return;
   ImGui::TableSetupScrollFreeze(1, 1);
   ImGui::TableSetupColumn("observer");

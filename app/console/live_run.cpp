@@ -13,7 +13,7 @@ void LiveRun::add_to_log(const std::string& text) {
 }
 
 void LiveRun::send(const char* type, const std::string& text) {
-  child_.send(line_of({{"type", type}, {"text", text}}));
+  child_.send(json_line({{"type", type}, {"text", text}}));
   if (type == std::string_view("note")) add_to_log("Note: " + text);
   if (type == std::string_view("answer")) question.reset();
 }

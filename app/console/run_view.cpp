@@ -166,6 +166,9 @@ bool RunView::draw(Shell& shell) {
   run_.update();
   const bool can_type = !run_.in_session || run_.pause || run_.model->own_keyboard;
   shell.accept_keyboard(can_type);
+  if (const bool needed = run_.status || run_.question;
+      !std::exchange(had_keyboard_, needed) && needed)
+    shell.take_keyboard();
   if (run_.model) {
     const SessionModel& model = *run_.model;
     heading(fmt::format("{}{}: {}, session {} of {}", model.observer,

@@ -44,7 +44,8 @@ SceneView::SceneView(const Rig& rig, int columns)
   });
 }
 
-SceneView::~SceneView() = default;
+// Dear ImGui restores whichever program it finds in use, even a deleted one.
+SceneView::~SceneView() { glUseProgram(0); }
 
 void SceneView::prepare(const Trial& trial) {
   parts_->into_picture([&] {

@@ -105,7 +105,12 @@ Plate SessionModel::accuracy() const {
 Plate SessionModel::staircases() {
   Plate plate{"staircases", "Staircases", "Bands are one posterior SD to each side."};
   std::map<std::string, std::array<Chart, 2>> charts;
-  for (const auto& [name, values] : traces_) {
+  std::vector<std::pair<std::string, std::vector<double>>> traces(traces_.begin(), traces_.end());
+  // So that each cue has the colour that it has elsewhere.
+  std::ranges::stable_sort(traces, cue_before, [](const auto& trace) {
+    return Value{trace.first.substr(trace.first.find('/') + 1)};
+  });
+  for (const auto& [name, values] : traces) {
     const std::string stem = StaircaseStep{name}.definition();
     const Staircase& definition = protocol.staircases.at(stem);
     const Chart::Axis level{

@@ -29,6 +29,14 @@ double scale_of(int display) {
   return std::clamp(std::floor(4 * density / usual_density + 0.25) / 4, 1.0, 4.0);
 }
 
+/// Dear ImGui queues typed text, but sees other keys and the buttons only as up or down.
+bool acts_by_state(const SDL_Event& event) {
+  if (event.type != SDL_KEYDOWN && event.type != SDL_KEYUP)
+    return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
+  const SDL_Keysym& key = event.key.keysym;
+  return key.sym <= SDLK_SPACE || key.sym >= SDLK_DELETE || (key.mod & KMOD_CTRL) != 0;
+}
+
 void add_fonts(float scale) {
   // Latin, Greek, Cyrillic, and punctuation.
   static constexpr std::array<ImWchar, 7> ranges{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2026, 0};
@@ -125,10 +133,11 @@ bool Shell::take_events() {
     // With no window manager to heed the hint, the observer's keys may come here.
     if (is_key && !accepts_keyboard_ && event.type != SDL_KEYUP) continue;
     ImGui_ImplSDL2_ProcessEvent(&event);
+    if (event.type == SDL_MOUSEBUTTONDOWN) take_keyboard();
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0)
       function_key_ = event.key.keysym.scancode - SDL_SCANCODE_F1 + 1;
     // Each gets a frame to itself, or a quick press and release would cancel out.
-    if (is_key || event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) break;
+    if (acts_by_state(event)) break;
   }
   return true;
 }
@@ -151,6 +160,11 @@ bool Shell::frame(const std::function<void()>& draw) {
 
 bool Shell::shares_monitor(int observers_monitor) const {
   return SDL_GetWindowDisplayIndex(window_.get()) == observers_monitor - 1;
+}
+
+void Shell::take_keyboard() {
+  if (accepts_keyboard_ && SDL_GetKeyboardFocus() == nullptr)
+    SDL_SetWindowInputFocus(window_.get());
 }
 
 void Shell::accept_keyboard(bool accepts) {

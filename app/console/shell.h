@@ -26,6 +26,8 @@ class Shell {
   [[nodiscard]] bool pressed(int function_key) const { return function_key_ == function_key; }
   [[nodiscard]] bool shares_monitor(int observers_monitor) const;
   void accept_keyboard(bool accepts);
+  /// If it accepts it. A bare X server has no window manager to hand it over.
+  void take_keyboard();
 
  private:
   bool take_events();

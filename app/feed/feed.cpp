@@ -169,14 +169,14 @@ void Feed::gather(std::string& backlog) {
   const std::optional<Trial> trial =
       keeps_up ? std::exchange(unsent_trial_, std::nullopt) : std::nullopt;
   lock.unlock();
-  for (const Message& message : messages) backlog += line_of(message());
-  if (trial) backlog += line_of({{"type", "trial"}, {"trial", json_from(*trial)}});
+  for (const Message& message : messages) backlog += json_line(message());
+  if (trial) backlog += json_line({{"type", "trial"}, {"trial", json_from(*trial)}});
   if (keeps_up && scene >= 0)
-    backlog += line_of({{"type", "frame"},
-                        {"scene", scene},
-                        {"time", scene_time_.load()},
-                        {"x", gaze_x_.load()},
-                        {"y", gaze_y_.load()}});
+    backlog += json_line({{"type", "frame"},
+                          {"scene", scene},
+                          {"time", scene_time_.load()},
+                          {"x", gaze_x_.load()},
+                          {"y", gaze_y_.load()}});
 }
 
 void Feed::serve(const std::stop_token& stop) {

@@ -74,7 +74,7 @@ AttemptNews attempt_news_from(const Json& json) {
   return news;
 }
 
-std::string line_of(const Json& message) {
+std::string json_line(const Json& message) {
   return message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -30,6 +30,6 @@ Json json_from(const AttemptNews& news);
 AttemptNews attempt_news_from(const Json& json);
 
 /// With its newline. Bytes that are not UTF-8, as in a path, are replaced.
-std::string line_of(const Json& message);
+std::string json_line(const Json& message);
 
 }  // namespace limen

@@ -272,6 +272,11 @@ class Plotter {
         }
         chart.series.insert(chart.series.end(), {points, band});
       }
+      const auto has_band = [](const Chart::Series& series) {
+        return series.kind == Kind::curve && !series.points.empty();
+      };
+      if (grid.models > 0 && chart.subtitle.empty() && std::ranges::none_of(chart.series, has_band))
+        chart.subtitle = "It gives none within the design's range";
       plate.charts.push_back(chart);
     }
     plate.caption +=

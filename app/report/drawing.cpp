@@ -80,10 +80,15 @@ class ChartPainter {
 
   void draw() const {
     draw_axes();
-    for (const bool markers : {false, true}) {
-      for (const Series& series : chart_.series) {
-        if (has_markers(series) == markers) draw_series(series);
-      }
+    for (const Series& series : chart_.series) {
+      if (!has_markers(series)) draw_series(series, 0);
+    }
+    // Error bars at one x would hide each other.
+    const auto count = static_cast<double>(std::ranges::count_if(chart_.series, has_markers));
+    const double step = chart_.x.names.empty() ? std::min(2.0, 10 / count) : 0;
+    double aside = -step * (count + 1) / 2;
+    for (const Series& series : chart_.series) {
+      if (has_markers(series)) draw_series(series, aside += step);
     }
   }
 
@@ -112,7 +117,7 @@ class ChartPainter {
                {.anchor = 0.5, .upright = true});
   }
 
-  void draw_series(const Series& series) const {
+  void draw_series(const Series& series, double aside) const {
     std::vector<Spot> line;
     std::vector<Spot> highs;
     std::vector<Spot> lows;
@@ -120,6 +125,13 @@ class ChartPainter {
       line.push_back(place(point.x, point.y.median));
       highs.push_back(place(point.x, point.y.high));
       lows.push_back(place(point.x, point.y.low));
+    }
+    for (std::vector<Spot>* spots : {&line, &highs, &lows}) {
+      for (Spot& spot : *spots) spot.x += aside;
+      // A curve of one point must still show.
+      if (spots->size() == 1 && !has_markers(series))
+        *spots = {{spots->front().x - 8, spots->front().y},
+                  {spots->front().x + 8, spots->front().y}};
     }
     if (series.kind == Kind::curve) pen_.shade(highs, lows, colour_of(series));
     draw_line(pen_, line, series);

@@ -50,6 +50,28 @@ double XClient::luminance(double gamma, double black, double white) const {
 
 int XClient::code_at(int x, int y) const { return green_codes(native(display_), x, y, 1).first[0]; }
 
+int XClient::count(unsigned long colour, int left, int top, int width, int height) const {
+  Display* display = native(display_);
+  XImage* image =
+      XGetImage(display, XDefaultRootWindow(display), left, top, width, height, AllPlanes, ZPixmap);
+  int found = 0;
+  for (int pixel = 0; pixel < width * height; ++pixel)
+    found += (XGetPixel(image, pixel % width, pixel / width) & 0xFFFFFFU) == colour ? 1 : 0;
+  XDestroyImage(image);
+  return found;
+}
+
+std::string XClient::focused() const {
+  Window window = 0;
+  int ignored = 0;
+  char* name = nullptr;
+  XGetInputFocus(native(display_), &window, &ignored);
+  // The window may have closed since.
+  XSetErrorHandler([](Display* /*display*/, XErrorEvent* /*error*/) { return 0; });
+  if (window <= PointerRoot || XFetchName(native(display_), window, &name) == 0) return "";
+  return std::unique_ptr<char, int (*)(void*)>(name, XFree).get();
+}
+
 void XClient::dim_blue(double factor) const {
   Display* display = native(display_);
   const RRCrtc crtc = resources_of(display)->crtcs[0];

@@ -14,6 +14,10 @@ class XClient {
   [[nodiscard]] double luminance(double gamma, double black, double white) const;
   /// The green code there.
   [[nodiscard]] int code_at(int x, int y) const;
+  /// How many pixels of a rectangle have this colour, 0xRRGGBB.
+  [[nodiscard]] int count(unsigned long colour, int left, int top, int width, int height) const;
+  /// The title of the window that has the keyboard.
+  [[nodiscard]] std::string focused() const;
   /// As night light does: scales the blue of a linear ramp.
   void dim_blue(double factor) const;
   /// Until this client goes. One that does not `redirect` has stood aside for a full screen.

@@ -174,5 +174,17 @@ TEST(Prediction, GivesTheAccuracyWorkedByHand) {
   EXPECT_NEAR(expected.front().accuracy, 0.9 * (0.682689 + 0.692633) / 2 + 0.05, 1e-5);
 }
 
+TEST(CategoryBoundaries, AreWhereEachModelsChoiceIsEvenWithLittleNoise) {
+  const CategoryDesign design{1, 2};
+  for (const CategoryModel& model : category_models()) {
+    const CategoryParameters parameters{
+        .sigma = {0.5}, .k = {model.name == "bayes" ? 0.4 : 5}, .m = {2}, .sigma_d = 0.01};
+    const double boundary = boundaries_at(model, design, parameters, 0.5).at(0);
+    EXPECT_NEAR(response_chances(model, design, parameters, 0, boundary, std::nullopt)[0], 0.5,
+                0.005)
+        << model.name;
+  }
+}
+
 }  // namespace
 }  // namespace limen::test

@@ -1,0 +1,168 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "tests/support/commands.h"
+#include "tests/support/lab.h"
+#include "tests/support/x_client.h"
+
+namespace limen::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr unsigned long button_colour = 0xCFE5F3;
+constexpr unsigned long first_series = 0x0072B2;
+
+/// The console is at the left of the screen, and the observer's window beside it.
+class AtTheConsole : public AtTheTerminal {
+ protected:
+  AtTheConsole() {
+    home.environment["DISPLAY"] = screen.display();
+    wait_until([&] { return exists(home.folder.path() / "managed"); });
+  }
+
+  /// Chooses the protocol by typing its path.
+  void open(const std::string& text) {
+    console.emplace(Words{LIMEN_PROGRAM}, home.environment);
+    wait_until([&] {
+      return other.focused() == "limen console" && other.count(button_colour, 0, 0, 1240, 120) > 0;
+    });
+    click(100, 350);
+    type(home.folder.write("short.yaml", text));
+    click(350, 94);
+    screen.client({"xdotool", "type", "P"});
+  }
+
+  void click(int x, int y) {
+    screen.client({"xdotool", "mousemove", std::to_string(x), std::to_string(y), "sleep", "0.3",
+                   "click", "1", "sleep", "0.3"});
+  }
+  void type(const std::string& line) {
+    screen.client({"xdotool", "type", line});
+    screen.client({"xdotool", "key", "Return", "sleep", "0.5"});
+  }
+
+  void start_pilot() {
+    click(730, 94);
+    await_focus("limen");
+  }
+
+  void await_focus(const std::string& title) {
+    wait_until([&] { return other.focused() == title; });
+  }
+
+  [[nodiscard]] bool has(const std::string& rows) const {
+    return std::filesystem::exists(file) && ObserverFile(file).identity() &&
+           !cell(file, "SELECT 1 FROM " + rows).empty();
+  }
+
+  void answer_until(const std::string& rows) {
+    wait_until([&] {
+      if (has(rows)) return true;
+      screen.client({"xdotool", "key", "--delay", "40", "space", "z"});
+      return false;
+    });
+  }
+
+  VirtualScreen screen{"2600x1100"};
+  Process manager{{"openbox", "--config-file", source_file("tests/support/openbox.xml"),
+                   "--startup", "touch " + home.folder / "managed"},
+                  {{"DISPLAY", screen.display()}, {"HOME", home.folder.path()}}};
+  XClient other{screen.display()};
+  std::optional<Process> console;
+  std::string file = home.data("short/P.pilot.sqlite");
+};
+
+TEST_F(AtTheConsole, RunsAPilotWithAPauseAndNotesFromLaunchToTheEnd) {
+  open(short_study());
+  start_pilot();
+  answer_until("trials WHERE trial = 3");
+  // The copy of the observer's gray screen, and the accuracy.
+  wait_until([&] {
+    return other.code_at(30, 140) == 186 && other.count(first_series, 440, 120, 790, 300) > 0;
+  });
+  click(45, 490);
+  click(45, 528);
+  EXPECT_EQ(other.focused(), "limen");
+
+  click(60, 60);
+  wait_until([&] { return has("events WHERE kind = 'paused'"); });
+  click(200, 492);
+  await_focus("limen console");
+  type("=z m <b> z");
+  click(60, 60);
+  await_focus("limen");
+  answer_until("events WHERE kind = 'completed'");
+  await_focus("limen console");
+  EXPECT_EQ(
+      cell(file,
+           "SELECT group_concat(kind || ' ' || detail, ', ') FROM events WHERE kind != 'warning'"),
+      "note Noise, paused console, note =z m <b> z, resumed , completed ");
+  EXPECT_EQ(cell(file, "SELECT count(*) || ' ' || max(choice) FROM trials"), "12 1");
+
+  // Back in the study, the session is shown as done.
+  screen.client({"xdotool", "key", "F10"});
+  wait_until([&] { return other.count(0xCDEBDD, 260, 120, 900, 100) > 0; });
+}
+
+TEST_F(AtTheConsole, FreezingOrKillingItLeavesTheSessionWhole) {
+  open(edited(short_study(), "trials: 12", "trials: 36"));
+  start_pilot();
+  answer_until("trials WHERE trial = 2");
+  console->signal(SIGSTOP);
+  // By then the pipe has long been full.
+  answer_until("trials WHERE trial = 28");
+  console->signal(SIGKILL);
+  EXPECT_EQ(console->wait().status, 128 + SIGKILL);
+  screen.client({"xdotool", "search", "--name", "^limen$", "windowfocus"});
+  answer_until("events WHERE kind = 'completed'");
+  EXPECT_EQ(
+      cell(file,
+           "SELECT count(*) || ' ' || count(DISTINCT slot) || ' ' || count(trial) FROM attempts"),
+      "36 36 36");
+  EXPECT_EQ(cell(file, "SELECT count(*) FROM runs"), "1");
+  EXPECT_EQ(cell(file, "PRAGMA integrity_check"), "ok");
+}
+
+TEST_F(AtTheConsole, FitsTheModelsDuringARunAndEndsItOnlyWhenAskedTwice) {
+  open(edited(edited(edited(short_study(), "  - {count: 2, blocks: [staircase]}\n", ""),
+                     "{count: 2, blocks: [test]}", "{blocks: [test, test, staircase]}"),
+              "contrast: screened", "contrast: 0.3"));
+  start_pilot();
+  answer_until("trials WHERE trial = 6");
+  click(600, 138);
+  wait_until([&] { return other.count(first_series, 440, 200, 790, 500) > 100; });
+  EXPECT_FALSE(std::filesystem::exists(home.folder / ".cache/limen"));
+  click(200, 60);
+  EXPECT_FALSE(has("events WHERE kind = 'aborted'"));
+  click(200, 60);
+  wait_until([&] { return has("events WHERE kind = 'aborted'"); });
+}
+
+TEST_F(AtTheConsole, PreviewsATrialAndSavesAReportByKeyboardAndMouse) {
+  simulate(home.folder.write("short.yaml", short_study()), "M", {"--contrast", "0.3"});
+  open(short_study());
+  screen.client({"xdotool", "key", "F2"});
+  const auto is_plain = [&] { return other.count(0xBABABA, 500, 370, 100, 80) == 100 * 80; };
+  wait_until(is_plain);
+  click(520, 130);
+  wait_until([&] { return !is_plain(); });
+  screen.client({"xdotool", "key", "F4"});
+  click(350, 94);
+  wait_until([&] { return other.count(first_series, 270, 150, 950, 640) > 0; });
+  click(700, 94);
+  wait_until([&] {
+    return std::ranges::any_of(
+        std::filesystem::directory_iterator(home.data("short")),
+        [](const auto& entry) { return entry.path().extension() == ".html"; });
+  });
+}
+
+TEST_F(AtTheTerminal, WithNoDisplayLimenAloneListsItsCommands) {
+  EXPECT_THAT(succeed({}), HasSubstr("report"));
+  EXPECT_THAT(expect_status(1, {"console"}).err, HasSubstr("no display"));
+}
+
+}  // namespace
+}  // namespace limen::test
