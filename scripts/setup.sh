@@ -34,11 +34,13 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Debian has no Lab Streaming Layer. Without it, its tests are skipped.
+# Debian has no Lab Streaming Layer. Without it, its tests are skipped. Later versions need a newer
+# C++ library than Debian 12 has.
 install_liblsl() {
   [[ -e build/liblsl/lib/liblsl.so ]] && return
   if command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$PWD/build/liblsl" --channel conda-forge liblsl >&2
+    micromamba create --yes --quiet --prefix "$PWD/build/liblsl" --channel conda-forge \
+      liblsl=1.16.2 >&2
   else
     echo "liblsl is not installed, as that takes micromamba." >&2
   fi

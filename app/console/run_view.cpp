@@ -137,8 +137,8 @@ void RunView::draw_figures(const Shell& shell) {
     observer_away_ = button("The observer has left: show the figures", !run_.in_session);
     return;
   }
-  for (const std::string& warning : run_.warnings) alert(warning);
   if (!ImGui::BeginTabBar("figures")) return;
+  for (const std::string& warning : run_.warnings) alert(warning);
   if (ImGui::BeginTabItem("Session (F1)", nullptr,
                           shell.pressed(1) ? ImGuiTabItemFlags_SetSelected : 0)) {
     show_plate(run_.accuracy);

@@ -3,11 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <clocale>
 #include <cstdlib>
 #include <fstream>
-#include <map>
-#include <mutex>
 
 #include "app/devices/link.h"
 
@@ -21,18 +18,15 @@ void* load(const std::string& library) {
     throw DeviceError(fmt::format(
         "LSLAPICFG names {}, which cannot be read. Correct it, or unset it.", settings));
   }
-  static std::mutex guard;
-  static std::map<std::string, void*> loaded;
-  const std::scoped_lock lock(guard);
-  void*& handle = loaded[library];
-  if (handle == nullptr) handle = dlopen(library.c_str(), RTLD_NOW);
-  // conda-forge's build needs its own C++ library, which only a fresh namespace lets it have.
-  if (handle == nullptr) handle = dlmopen(LM_ID_NEWLM, library.c_str(), RTLD_NOW);
+  void* handle = dlopen(library.c_str(), RTLD_NOW);
   if (handle == nullptr) {
+    const std::string cause = dlerror();
+    const bool too_new = cause.find("libstdc++") != std::string::npos;
     throw DeviceError(
-        fmt::format("cannot load Lab Streaming Layer: {}. Install liblsl, and give its path in the "
-                    "rig as 'liblsl'.",
-                    dlerror()));
+        fmt::format("cannot load Lab Streaming Layer: {}. {}.", cause,
+                    too_new ? "Use a build for this system, such as conda-forge's 1.16.2, or name "
+                              "that build's own libstdc++.so.6 in LD_PRELOAD"
+                            : "Install liblsl, and give its path in the rig as 'liblsl'"));
   }
   return handle;
 }
@@ -42,11 +36,6 @@ void* load(const std::string& library) {
 Liblsl::Liblsl(const std::string& library) : library_(load(library)) {}
 
 void* Liblsl::function(const char* name) const {
-  // A fresh namespace has its own C library, whose character tables each of our threads must set
-  // up.
-  thread_local const void* prepared_for = nullptr;
-  if (std::exchange(prepared_for, library_) != library_)
-    reinterpret_cast<locale_t (*)(locale_t)>(dlsym(library_, "uselocale"))(LC_GLOBAL_LOCALE);
   void* found = dlsym(library_, name);
   if (found == nullptr)
     throw DeviceError(fmt::format("liblsl has no {}. Install version 1.14 or later.", name));

@@ -102,8 +102,10 @@ TEST_F(AtTheConsole, RunsAPilotWithAPauseAndNotesFromLaunchToTheEnd) {
   EXPECT_EQ(cell(file, "SELECT count(*) || ' ' || max(choice) FROM trials"), "12 1");
 
   // Back in the study, the session is shown as done.
-  screen.client({"xdotool", "key", "F10"});
-  wait_until([&] { return other.count(0xCDEBDD, 260, 120, 900, 100) > 0; });
+  wait_until([&] {
+    screen.client({"xdotool", "key", "F10"});
+    return other.count(0xCDEBDD, 260, 120, 900, 100) > 0;
+  });
 }
 
 TEST_F(AtTheConsole, FreezingOrKillingItLeavesTheSessionWhole) {
@@ -126,9 +128,10 @@ TEST_F(AtTheConsole, FreezingOrKillingItLeavesTheSessionWhole) {
 }
 
 TEST_F(AtTheConsole, FitsTheModelsDuringARunAndEndsItOnlyWhenAskedTwice) {
-  open(edited(edited(edited(short_study(), "  - {count: 2, blocks: [staircase]}\n", ""),
-                     "{count: 2, blocks: [test]}", "{blocks: [test, test, staircase]}"),
-              "contrast: screened", "contrast: 0.3"));
+  const std::string study = short_study();
+  open(study.substr(0, study.find("staircases:")) +
+       "blocks: {test: {task: attention, response: choice, trials: 6, contrast: 0.3}}\nsessions: "
+       "[{blocks: [test, test, test]}]\n");
   start_pilot();
   answer_until("trials WHERE trial = 6");
   click(600, 138);
