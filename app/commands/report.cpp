@@ -91,7 +91,8 @@ class Reporter {
                 {options_.threads, options_.live ? std::nullopt : std::optional(kept_fits_folder()),
                  std::nullopt, options_.refit});
     for (const std::string& warning : FitReport(batch, fits).warnings()) {
-      const bool grave = warning.find("did not converge") != std::string::npos || warning.find(" only ") != std::string::npos;
+      const bool grave = warning.find("did not converge") != std::string::npos ||
+                         warning.find(" only ") != std::string::npos;
       std::vector<std::string>& list = grave ? content_.warnings : content_.cautions;
       if (std::ranges::count(list, warning) == 0) list.push_back(warning);
     }

@@ -47,13 +47,11 @@ void add_pairs(ReportContent& content, const FitGrid& grid) {
               method + " Above 0, the model in the legend is the better."};
   ReportContent::Table table{"Comparison", method, {{"model", "against", "gain", "95% interval"}}};
   for (std::size_t against = 0; against < grid.models; ++against) {
-    Chart chart{"against " + grid.name(against),
-                grid.doubt(against),
-                {"model"},
-                {"gain in LOO (nats)"}};
+    Chart chart{
+        "against " + grid.name(against), grid.doubt(against), {"model"}, {"gain in LOO (nats)"}};
     for (std::size_t model = 0; model < grid.models; ++model) {
       chart.series.push_back({grid.name(model), Kind::points, static_cast<int>(model)});
-            chart.x.names.push_back(grid.name(model));
+      chart.x.names.push_back(grid.name(model));
       if (model == against) continue;
       const Estimate found = grid.comparison(model, against);
       chart.series.back().points.push_back({static_cast<double>(model), found, 1.2});

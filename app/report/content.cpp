@@ -28,8 +28,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart::Series, name, kind, colour, points)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart, title, subtitle, x, y, series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plate, id, title, caption, charts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportContent::Table, title, caption, rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportContent, title, description, warnings, cautions, behaviour, models,
-                                   results, quality, notes, methods)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportContent, title, description, warnings, cautions, behaviour,
+                                   models, results, quality, notes, methods)
 
 Json json_from(const Plate& plate) { return nlohmann::json(plate); }
 Plate plate_from(const Json& json) { return nlohmann::json(json).get<Plate>(); }

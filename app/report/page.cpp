@@ -63,7 +63,10 @@ std::string html_of(const ReportContent& content) {
   };
   int number = 0;
   add("behaviour", "Behaviour", figures(content.behaviour, number));
-  add("models", "Models", figures(content.models, number) + tables(content.results) + (content.cautions.empty() ? "" : "<h3>Cautions</h3>\n") + list("notes", content.cautions));
+  add("models", "Models",
+      figures(content.models, number) + tables(content.results) +
+          (content.cautions.empty() ? "" : "<h3>Cautions</h3>\n") +
+          list("notes", content.cautions));
   add("quality", "Data quality",
       tables(content.quality) + (content.notes.empty() ? "" : "<h3>Exclusions and changes</h3>\n") +
           list("notes", content.notes));

@@ -65,7 +65,8 @@ std::string escaped(std::string_view text) {
 std::string svg_of(const Plate& plate) {
   const std::size_t charts = plate.charts.size();
   Layout layout{charts > 9 ? 4 : std::min<std::size_t>(charts, 3), 380, 290};
-  if (charts <= 2 || charts == 4) layout = {std::min<std::size_t>(charts, 2), charts == 1 ? 700.0 : 520.0, 340};
+  if (charts <= 2 || charts == 4)
+    layout = {std::min<std::size_t>(charts, 2), charts == 1 ? 700.0 : 520.0, 340};
   SvgPen pen;
   const double height = draw_plate(pen, plate, layout);
   return fmt::format(
