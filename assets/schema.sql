@@ -41,7 +41,7 @@ CREATE TABLE runs (
 CREATE TABLE events (
   run INTEGER NOT NULL REFERENCES runs,
   kind TEXT NOT NULL,             -- paused, resumed, completed, aborted, warning, drift check (failed),
-                                  -- note, backup
+                                  -- note, backup (of)
   detail TEXT NOT NULL,
   at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
 );

@@ -40,8 +40,10 @@ void amend(const AmendOptions& options) {
   if (identity.kind == FileKind::real)
     terminal.confirm({"--yes", "Void " + what + "? This cannot be undone."});
   file.add_void(chosen->session, chosen->take, reason);
-  if (const std::vector<Event> backups = file.events("backup"); !backups.empty())
-    terminal.tell(back_up(file, backups.back().detail));
+  // A copy of the file must not replace the original's backup.
+  if (const std::vector<Event> homes = file.events("backup of");
+      !homes.empty() && homes.back().detail == canonical(options.file))
+    terminal.tell(back_up(file, file.events("backup").back().detail));
   if (options.json) {
     return print_json({{"observer", identity.observer},
                        {"session", chosen->session},

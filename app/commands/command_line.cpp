@@ -424,6 +424,7 @@ void add_forget(CLI::App& app) {
   verb.add_option("--data", options.data, "The data folder (default: ~/.local/share/limen)")
       ->type_name("DIR");
   add_rig_option(verb, options);
+  verb.add_flag("--force", options.force, "Go ahead although a backup cannot be reached");
   add_yes(verb, options.answers, "--yes", "Remove them without asking");
 }
 

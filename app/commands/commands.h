@@ -95,6 +95,7 @@ struct ForgetOptions : RigOptions {
   std::string observer;
   std::optional<std::string> data, protocol;
   GivenAnswers answers;
+  bool force = false;
 };
 void forget(const ForgetOptions& options);
 

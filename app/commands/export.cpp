@@ -110,8 +110,8 @@ void export_trials(const ExportOptions& options) {
   if (shared) fmt::print(stderr, "Observers are numbered afresh: {}.\n", fmt::join(numbers, ", "));
   if (options.json) return print_json(result);
   if (options.out != "-")
-    fmt::print("Wrote {} of {} to {}.\n", counted(count, "trial"),
-               counted(files.paths.size(), "observer"), options.out);
+    fmt::print("Wrote {}, from {}, to {}.\n", counted(count, "trial"),
+               counted(files.paths.size(), "file"), options.out);
 }
 
 }  // namespace limen

@@ -48,6 +48,12 @@ struct Holdings {
   }
 };
 
+std::string study_of(const fs::path& path) try {
+  return ObserverFile(path).require_identity().protocol;
+} catch (const InputError&) {
+  return path.parent_path().filename().string();
+}
+
 std::map<std::string, Holdings> find_holdings(const ForgetOptions& options, const fs::path& data) {
   std::map<std::string, Holdings> studies;
   const std::string& id = options.observer;
@@ -56,7 +62,7 @@ std::map<std::string, Holdings> find_holdings(const ForgetOptions& options, cons
   for (const fs::path& folder : folders) {
     for (const char* ending : {".sqlite", ".pilot.sqlite", ".simulated.sqlite"}) {
       if (const fs::path path = folder / (id + ending); is_directory(folder) && exists(path))
-        studies[folder.filename().string()].add_file(path, id);
+        studies[study_of(path)].add_file(path, id);
     }
   }
   if (const std::optional<fs::path> backups = choose_rig(options, false).backup) {
@@ -111,6 +117,12 @@ void forget(const ForgetOptions& options) {
                                            counted(fits, "kept fit"))});
   if (!studies.empty() && doomed.size() == fits)
     throw Declined({"stopped"}, "nothing was removed", "Answer yes to remove a study's files");
+  // Only the file knows where its backups are.
+  if (!unreachable.empty() && !options.force) {
+    throw InputError({unreachable.begin()->string()},
+                     "this backup cannot be reached, so nothing was removed",
+                     "Connect its drive or, if that is gone for good, add --force");
+  }
   std::vector<std::string> removed;
   for (const fs::path& path : doomed) {
     // Removing a link would leave the data.
@@ -128,9 +140,12 @@ void forget(const ForgetOptions& options) {
   }
   for (const fs::path& path : unreachable)
     fmt::print(stderr, "A backup may remain at {}, which cannot be reached.\n", path.string());
-  if (!unreachable.empty())
-    throw std::runtime_error(
-        "connect that drive, and remove the backup by hand or run this again.");
+  for (const auto& [study, own] : studies) {
+    for (const fs::path& page : entries_of(data / study)) {
+      if (page.extension() == ".html")
+        fmt::print(stderr, "The report {} may hold their data too.\n", page.string());
+    }
+  }
 }
 
 }  // namespace limen

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -14,27 +15,50 @@
 #include "app/report/study_record.h"
 #include "app/report/svg.h"
 #include "app/store/write_file.h"
+#include "paradigms/dots/conditions.h"
 
 namespace limen {
 namespace {
+
+std::string factors_of(const DotData& data) {
+  std::vector<std::string> parts;
+  for (const std::string_view column : dots::condition_columns) {
+    std::set<double> values;
+    for (const DotData::Group& group : data.groups) {
+      if (group.condition.contains(column)) values.insert(factor_in(group.condition, column));
+    }
+    if (values.empty() || column == "target_noisy") continue;
+    constexpr std::size_t most_listed = 12;
+    parts.push_back(boost::algorithm::replace_all_copy(std::string(column), "_", " ") + ' ' +
+                    (values.size() > most_listed
+                         ? fmt::format("{:.3g} to {:.3g}", *values.begin(), *values.rbegin())
+                         : fmt::format("{:g}", fmt::join(values, ", "))) +
+                    (column.ends_with("deviation") ? " deg" : ""));
+  }
+  return parts.empty() ? "" : fmt::format("Their conditions had {}. ", fmt::join(parts, "; "));
+}
 
 class Reporter {
  public:
   explicit Reporter(const ReportOptions& options)
       : options_(options), from_files_(!is_table(options.data.front())) {
-    // The figures must be of the same observers as the fits.
-    for (const std::string& id : std::exchange(options_.observers, {}))
+    // The figures and notes must be of the same observers as the fits.
+    if (from_files_) keep_wanted_files();
+    for (const std::string& id : from_files_ ? std::vector<std::string>{} : options.observers)
       options_.where.push_back("observer=" + id);
+    wanted_ = std::exchange(options_.observers, {});
   }
 
   ReportContent build() {
     if (options_.recovery) recovery_ = recovery_plate(read_source(*options_.recovery, 100));
     is_of_dots(options_) ? add_dots() : add_gabors();
+    if (!from_files_) require_observers(wanted_, {observers_.begin(), observers_.end()});
     if (recovery_) content_.models.push_back(*recovery_);
     content_.title = options_.data.front().filename().string();
     content_.description =
         fmt::format("{}, with {}.", counted(observers_.size(), trimmed(kind_ + " observer")),
                     counted(trials_, trimmed(block_ + " trial")));
+    if (trials_ == 0) content_.description = "There is nothing to plot yet.";
     if (trials_ == 0)
       content_.warnings.push_back(
           fmt::format("There are no {} trials yet. --block reports on others.", block_));
@@ -43,30 +67,39 @@ class Reporter {
     content_.methods =
         "These data were read from a table, which does not say how they were collected. ";
     if (from_files_) add_record();
-    content_.methods += fmt::format(
-        "{} analysed. {}",
-        trials_ == 1 ? "One trial was"
-                     : fmt::format("In all, {} were", counted(trials_, trimmed(block_ + " trial"))),
-        fitting_);
+    content_.methods += analysed() + conditions_ + fitting_;
     for (const std::string& note : content_.notes) {
-      if (note.find("assumed") != std::string::npos ||
-          note.find("below chance") != std::string::npos)
+      const auto has = [&](const char* words) { return note.find(words) != std::string::npos; };
+      if (has("was assumed") || has("below chance") || has("The set-up"))
         content_.warnings.push_back(note);
     }
     return content_;
   }
 
  private:
-  void add_record() {
-    Paths files = find_observer_files(options_.data).paths;
-    std::set<std::string> wanted;
-    for (const std::string& clause : options_.where) {
-      if (lower_case(clause).starts_with("observer="))
-        wanted.insert(clause.substr(clause.find('=') + 1));
+  [[nodiscard]] std::string analysed() const {
+    std::vector<std::string> limits = options_.where;
+    if (options_.contrast) limits.push_back("contrast=" + *options_.contrast);
+    return fmt::format(
+        "In all, {} of {} {} analysed{}. ", counted(trials_, trimmed(block_ + " trial")),
+        counted(observers_.size(), "observer"), trials_ == 1 ? "was" : "were",
+        limits.empty() ? "" : fmt::format(", being only those with {}", fmt::join(limits, ", ")));
+  }
+
+  void keep_wanted_files() {
+    if (options_.observers.empty()) return;
+    std::vector<std::string> known;
+    Paths wanted;
+    for (const std::filesystem::path& path : find_observer_files(options_.data).paths) {
+      known.push_back(ObserverFile(path).require_identity().observer);
+      if (std::ranges::count(options_.observers, known.back()) > 0) wanted.push_back(path);
     }
-    std::erase_if(files, [&](const auto& path) {
-      return !wanted.empty() && !wanted.contains(ObserverFile(path).require_identity().observer);
-    });
+    require_observers(options_.observers, {known.begin(), known.end()});
+    options_.data = wanted;
+  }
+
+  void add_record() {
+    const Paths files = find_observer_files(options_.data).paths;
     const Identity first = ObserverFile(files.at(0)).require_identity();
     content_.title = first.protocol + (files.size() == 1 ? ": observer " + first.observer : "");
     add_quality(content_, files);
@@ -105,14 +138,20 @@ class Reporter {
     std::vector<std::string> names;
     for (std::size_t model = 0; model < grid.models; ++model) names.push_back(grid.name(model));
     fitting_ = fmt::format(
-        "Models ({}) were fitted to each observer's data ({}) by {}, and compared by "
-        "Pareto-smoothed importance-sampling leave-one-out "
-        "cross-validation (Vehtari, Gelman & Gabry 2017). {} of {} converged (R-hat at most 1.01, "
-        "bulk and tail effective sample sizes at least 400).",
-        fmt::join(names, ", "), batch.description, sampler,
+        "{} ({}) {} fitted to each observer's data ({}) by {}{}. {} of {} converged (R-hat at most "
+        "1.01, bulk and tail effective sample sizes at least 400).",
+        grid.models > 1 ? "Models" : "One model", fmt::join(names, ", "),
+        grid.models > 1 ? "were" : "was", batch.description, sampler,
+        grid.models > 1 ? ", and compared by Pareto-smoothed importance-sampling leave-one-out "
+                          "cross-validation (Vehtari, Gelman & Gabry 2017)"
+                        : "",
         std::ranges::count_if(grid.fits,
                               [](const FitSummary& each) { return each.diagnostics.pass(); }),
         counted(grid.fits.size(), "fit"));
+    content_.results.back().caption +=
+        " Noise and boundaries are in degrees, but sigma_position is in arcmin and the k of bayes "
+        "is a log odds. The data: " +
+        batch.description + ". Where sigma has several values, they are in that order.";
   }
 
   void add_gabors() {
@@ -164,6 +203,7 @@ class Reporter {
     observers_.insert(data.observers.begin(), data.observers.end());
     for (const DotData::Group& group : data.groups) trials_ += group.correct.trials;
     content_.notes = data.notes;
+    conditions_ = factors_of(data);
     content_.behaviour = dot_plates(data, {});
     const auto cells = fittable([&] { return tracking_data(data, {}); });
     if (!cells) return;
@@ -178,8 +218,9 @@ class Reporter {
   bool from_files_;
   ReportContent content_;
   std::optional<Plate> recovery_;
-  std::string kind_, block_, fitting_ = "No model was fitted.";
+  std::string kind_, block_, conditions_, fitting_ = "No model was fitted.";
   std::set<std::string> observers_;
+  std::vector<std::string> wanted_;
   std::size_t trials_ = 0;
 };
 

@@ -25,7 +25,11 @@ void Analysis::update() {
   if (!status) return;
   child_.reset();
   failure = *status == 0 ? "" : "The analysis failed. " + progress;
-  if (*status == 0) content = report_from(Json::parse(output_));
+  try {
+    if (*status == 0) content = report_from(Json::parse(output_));
+  } catch (const Json::exception&) {
+    failure = "The analysis gave a figure that cannot be drawn.";
+  }
 }
 
 }  // namespace limen

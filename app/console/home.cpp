@@ -38,18 +38,22 @@ void draw_session(const Workspace::Observer& observer, int session, int trials) 
 
 }  // namespace
 
+void Home::choose(const std::string& protocol) {
+  workspace_.choose(protocol);
+  selected_.clear();
+  results_.reset();
+}
+
 void Home::draw_protocols() {
   heading("limen");
   aside("Protocol");
   for (const std::string& name : std::vector(workspace_.protocols)) {
-    if (!choice(name, std::filesystem::path(name).filename().string(), name == workspace_.chosen))
-      continue;
-    workspace_.choose(name);
-    selected_.clear();
+    if (choice(name, std::filesystem::path(name).filename().string(), name == workspace_.chosen))
+      choose(name);
   }
   ImGui::Spacing();
   if (text_field("##path", "Path of another one", path_, -1) && !trimmed(path_).empty())
-    workspace_.choose(trimmed(path_));
+    choose(trimmed(path_));
   if (button("Read again")) workspace_.refresh();
   ImGui::Spacing();
   aside("Data: " + workspace_.data.string());
@@ -132,7 +136,10 @@ void Home::draw_results() {
   if (button("Fit the chosen observer", !selected_.empty())) analyse(selected_, false);
   ImGui::SameLine();
   if (button("Save as a report", ready)) return analyse(std::filesystem::path(analysed_), true);
-  if (!results_) return aside("Fits are kept, so only new data takes time.");
+  if (!results_)
+    return aside(
+        "To choose an observer, click their row in the Study tab. Fits are kept, so only new data "
+        "takes time.");
   if (results_->busy()) return aside("Working. " + results_->progress);
   if (!results_->content) return alert(results_->failure);
   if (!page_.empty()) {

@@ -16,6 +16,7 @@ class Home {
   std::optional<std::vector<std::string>> draw(const Shell& shell);
 
  private:
+  void choose(const std::string& protocol);
   void draw_protocols();
   void draw_observers();
   void draw_study(const Shell& shell);

@@ -5,6 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "app/console/conduct.h"
+#include "app/data/files.h"
+#include "app/store/writer.h"
+#include "app/study/backup.h"
 
 namespace limen {
 
@@ -13,9 +16,22 @@ void LiveRun::add_to_log(const std::string& text) {
 }
 
 void LiveRun::send(const char* type, const std::string& text) {
+  if (type == std::string_view("note") && status) return store_note(text);
   child_.send(json_line({{"type", type}, {"text", text}}));
   if (type == std::string_view("note")) add_to_log("Note: " + text);
-  if (type == std::string_view("answer")) question.reset();
+  if (type == std::string_view("answer"))
+    add_to_log(std::exchange(question, std::nullopt).value_or("") + ' ' + text);
+}
+
+void LiveRun::store_note(const std::string& text) {
+  try {
+    Writer file(require_observer_file(file_));
+    file.resume_last_run();
+    file.add_event("note", text);
+    add_to_log("Note: " + text);
+  } catch (const std::exception& error) {
+    add_to_log(fmt::format("The note '{}' was not stored: {}", text, error.what()));
+  }
 }
 
 void LiveRun::take_event(const std::string& kind, const std::string& detail) {
@@ -47,6 +63,7 @@ void LiveRun::take(const Json& message) {
     refit_due_ = refit_due_ || model->at_a_break();
   } else if (type == "start") {
     model.emplace(message);
+    file_ = message.at("file").get<std::string>();
     screening.reset();
     changed_ = in_session = true;
   } else if (type == "event") {
@@ -56,7 +73,9 @@ void LiveRun::take(const Json& message) {
   } else if (type == "ask") {
     question = message.at("text");
   } else {
-    add_to_log(message.at("text"));
+    const std::string text = message.at("text");
+    if (text.starts_with(backup_failed)) failure = text;
+    add_to_log(text);
   }
 }
 

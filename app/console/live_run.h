@@ -38,9 +38,12 @@ class LiveRun {
   void take(const Json& message);
   void take_event(const std::string& kind, const std::string& detail);
   void add_to_log(const std::string& text);
+  /// Once the run has let go of the file.
+  void store_note(const std::string& text);
   void refit_if_due();
 
   Child child_;
+  std::filesystem::path file_;
   std::string protocol_, unread_;
   bool changed_ = false, refit_due_ = true;
   std::size_t fitted_at_ = 0;

@@ -91,9 +91,10 @@ void PreviewTab::draw(const Workspace& workspace) {
   aside(values_text(trial));
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const Geometry& screen = workspace.rig.geometry;
-  view_->show(now.scene, trial.moment(epoch, {within}),
-              std::max(1.0F, std::min(room.x, room.y * static_cast<float>(screen.width.value /
-                                                                          screen.height.value))));
+  view_->show(
+      now.scene, trial.moment(epoch, {within}),
+      std::max(scaled(400), std::min(room.x, room.y * static_cast<float>(screen.width.value /
+                                                                         screen.height.value))));
 }
 
 }  // namespace limen

@@ -46,13 +46,12 @@ bool RunView::draw_controls(const Shell& shell) {
       (run_.in_session && shell.pressed(7)))
     run_.send(run_.pause ? "resume" : "pause");
   ImGui::SameLine();
-  // It takes two presses, so that a slip of the mouse ends nothing.
-  if ((button(ending_ ? "Really end (F8)###end" : "End the run (F8)###end") || shell.pressed(8)) &&
-      std::exchange(ending_, true))
-    run_.send("end");
-  if (ending_) {
-    ImGui::SameLine();
-    if (button("Go on")) ending_ = false;
+  // It takes two presses within a few seconds, so that a slip of the mouse ends nothing.
+  const bool ending = ImGui::GetTime() < ending_until_;
+  if (button(ending ? "Really end (F8)###end" : "End the run (F8)###end") || shell.pressed(8)) {
+    constexpr double seconds_to_confirm = 5;
+    ending_until_ = ImGui::GetTime() + seconds_to_confirm;
+    if (ending) run_.send("end");
   }
   if (run_.pause) {
     ImGui::SameLine();
@@ -70,6 +69,7 @@ void RunView::draw_question() {
   const std::string question = *run_.question;
   const bool closed = question.ends_with(yes_or_no);
   heading(question.substr(0, question.size() - (closed ? yes_or_no.size() : 0)));
+  if (run_.screening && !closed) paragraph(run_.screening->caption);
   if (!std::exchange(asked_, true)) ImGui::SetKeyboardFocusHere();
   const bool entered = text_field("##answer", closed ? "Type yes or no" : "Type the answer",
                                   answer_, scaled(closed ? 150 : 400));
@@ -106,7 +106,7 @@ void RunView::draw_screen() {
 }
 
 void RunView::draw_notes(bool can_type) {
-  if (run_.in_session) {
+  if (run_.model && (run_.in_session || run_.status)) {
     ImGui::BeginDisabled(!can_type);
     if (text_field(
             "##note",
@@ -121,6 +121,7 @@ void RunView::draw_notes(bool can_type) {
     }
     ImGui::NewLine();
   }
+
   begin_pane("log", 0, 0, true);
   for (const std::string& line : run_.log) paragraph(line);
   if (std::exchange(logged_, run_.log.size()) != run_.log.size()) ImGui::SetScrollHereY(1);

@@ -26,8 +26,9 @@ class RunView {
   std::optional<SceneView> view_;
   int prepared_ = 0;
   std::size_t logged_ = 0;
+  double ending_until_ = 0;
   std::string answer_, note_;
-  bool asked_ = false, had_keyboard_ = false, ending_ = false, observer_away_ = false;
+  bool asked_ = false, had_keyboard_ = false, observer_away_ = false;
 };
 
 }  // namespace limen

@@ -120,9 +120,10 @@ Plate SessionModel::staircases() {
         .logarithmic = definition.value_of(1) != 1};
     auto& [trace, posterior] =
         charts
-            .try_emplace(stem,
-                         std::array{Chart{stem + ": trace", "", {"trial"}, level},
-                                    Chart{stem + ": posterior", "", level, {"proportion correct"}}})
+            .try_emplace(
+                stem,
+                std::array{Chart{stem + ": trace", "", {.label = "trial", .counts = true}, level},
+                           Chart{stem + ": posterior", "", level, {"proportion correct"}}})
             .first->second;
     Chart::Series series{name.substr(name.find('/') + 1), Kind::thin,
                          static_cast<int>(trace.series.size())};

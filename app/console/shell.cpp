@@ -26,7 +26,11 @@ double scale_of(int display) {
   float density = 0;
   constexpr double usual_density = 96;
   SDL_GetDisplayDPI(display, nullptr, &density, nullptr);
-  return std::clamp(std::floor(4 * density / usual_density + 0.25) / 4, 1.0, 4.0);
+  SDL_Rect bounds{};
+  SDL_GetDisplayBounds(display, &bounds);
+  // A small, dense screen must still have room for the controls.
+  const double wanted = std::min(density / usual_density + 0.0625, bounds.w / 1100.0);
+  return std::clamp(std::floor(4 * wanted) / 4, 1.0, 4.0);
 }
 
 /// Dear ImGui queues typed text, but sees other keys and the buttons only as up or down.

@@ -107,7 +107,8 @@ bool text_field(const char* id, const char* hint, std::string& text, float width
 }
 
 void begin_pane(const char* id, float width, float height, bool framed) {
-  ImGui::BeginChild(id, {width, height}, framed, ImGuiWindowFlags_NavFlattened);
+  ImGui::BeginChild(id, {width, height}, framed,
+                    ImGuiWindowFlags_NavFlattened | ImGuiWindowFlags_HorizontalScrollbar);
   if (!ImGui::GetIO().WantTextInput && ImGui::GetScrollMaxY() > 0) {
     const auto pressed = [](ImGuiKey key) {
       return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key)) ? 1.0F : 0.0F;

@@ -110,6 +110,9 @@ TrialReader::Layout TrialReader::lay_out(const Table& table) {
     layout.timing_ok = table.find("timing_ok");
     layout.kind = table.find("kind");
     layout.gamma = table.find("gamma");
+  } else {
+    layout.kind = table.find("DataKind");
+    layout.gamma = table.find("DisplayGamma");
   }
   for (const char* name : {"Task", "Contrast", "Condition"}) {
     const Column column = table.find(name);

@@ -105,7 +105,9 @@ std::vector<PlacedMonitor> monitors_on(Display* display) {
   for (int screen = 0; screen < XScreenCount(display); ++screen)
     add_monitors(display, screen, found);
   // This is SDL's order.
-  std::ranges::stable_partition(found, &PlacedMonitor::primary);
+  if (const auto primary = std::ranges::find(found, true, &PlacedMonitor::primary);
+      primary != found.end())
+    std::rotate(found.begin(), primary, primary + 1);
   return found;
 }
 

@@ -14,6 +14,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <system_error>
 
 #include "app/devices/descriptor.h"
@@ -126,6 +127,8 @@ bool behind_wayland(SDL_Window* window) {
 void run_at_idle_priority() {
   const sched_param none{};
   sched_setscheduler(0, SCHED_IDLE, &none);
+  // Where the kernel shares time out by session, the policy counts only within this one.
+  std::ofstream("/proc/self/autogroup") << 19;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 

@@ -45,6 +45,7 @@ struct InputEvent {
     display_changed,
     device_lost,
     pause,
+    resume,
     quit
   };
 

@@ -44,9 +44,11 @@ class Feed::Watched : public Station {
     if (order == Order::end) return InputEvent{InputEvent::Kind::quit, Clock::now()};
     if (order == Order::pause && !feed_.paused_)
       return InputEvent{InputEvent::Kind::pause, Clock::now()};
-    // Only a pause's own screen gets this, whose keys are not stored.
+    // A pause's screen comes straight back from this, having stored any notes.
+    if (order == Order::store_note && feed_.paused_)
+      return InputEvent{InputEvent::Kind::pause, Clock::now()};
     if (order == Order::resume && feed_.paused_)
-      return InputEvent{InputEvent::Kind::key_down, Clock::now(), Key::space};
+      return InputEvent{InputEvent::Kind::resume, Clock::now()};
     return station_->poll();
   }
 
@@ -71,7 +73,16 @@ Feed::Feed(int from_console, int to_console)
     : from_console_(from_console), to_console_(to_console) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   fcntl(to_console_, F_SETFL, fcntl(to_console_, F_GETFL) | O_NONBLOCK);
-  server_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+  server_ = std::jthread([this](const std::stop_token& stop) {
+    try {
+      serve(stop);
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "The console lost the run, which goes on: {}\n", error.what());
+    }
+    const std::scoped_lock lock(guard_);
+    console_gone_ = true;
+    answered_.notify_one();
+  });
 }
 
 Feed::~Feed() = default;
@@ -102,9 +113,11 @@ std::string Feed::ask(const Question& question) {
 }
 
 void Feed::on_start(const ObserverFile& file) {
-  post([identity = file.require_identity(), run = file.last_run().value(), voided = file.voided(),
-        attempts = file.attempts(), trials = file.trials()] {
+  post([path = file.path().string(), identity = file.require_identity(),
+        run = file.last_run().value(), voided = file.voided(), attempts = file.attempts(),
+        trials = file.trials()] {
     Json json{{"type", "start"},
+              {"file", path},
               {"observer", identity.observer},
               {"kind", name_of(identity.kind)},
               {"seed", identity.seed},
@@ -154,6 +167,8 @@ void Feed::obey(const std::string& line) {
   const std::scoped_lock lock(guard_);
   if (type == "answer" && !text.empty()) answer_ = text;
   if (type == "note" && !text.empty()) notes_.push_back({0, now, text});
+  if (Order idle = Order::none; type == "note")
+    order_.compare_exchange_strong(idle, Order::store_note);
   if (type == "pause") order_ = Order::pause;
   if (type == "resume") order_ = Order::resume;
   if (type == "end") order_ = Order::end;
@@ -197,9 +212,6 @@ void Feed::serve(const std::stop_token& stop) {
   }
   // A note may have come just before the console went.
   while (const std::optional<std::string> line = console.read_line({})) obey(*line);
-  const std::scoped_lock lock(guard_);
-  console_gone_ = true;
-  answered_.notify_one();
 }
 
 }  // namespace limen

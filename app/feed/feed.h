@@ -35,7 +35,7 @@ class Feed : public Experimenter, public Spectator {
 
  private:
   class Watched;
-  enum class Order { none, pause, resume, end };
+  enum class Order { none, pause, resume, end, store_note };
   /// Made into text only on the feed's thread.
   using Message = std::function<Json()>;
 

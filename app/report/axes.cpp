@@ -90,8 +90,10 @@ double share_along(const Chart::Axis& axis, double value) {
 std::vector<std::pair<double, std::string>> ticks_of(const Chart::Axis& axis, double length) {
   std::vector<std::pair<double, std::string>> ticks;
   if (axis.names.empty()) {
-    for (const double value : round_values(axis))
-      ticks.emplace_back(value, fmt::format("{:g}", value));
+    for (const double value : round_values(axis)) {
+      if (!axis.counts || std::abs(std::remainder(value, 1)) < 1e-9)
+        ticks.emplace_back(value, fmt::format("{:g}", value));
+    }
     return ticks;
   }
   constexpr std::size_t most_names = 12;

@@ -19,6 +19,8 @@ struct Chart {
     bool logarithmic = false;
     /// Of the places 0, 1, 2..., on an axis of categories.
     std::vector<std::string> names;
+    /// Whether it has ticks only at whole numbers.
+    bool counts = false;
   };
 
   struct Point {

@@ -40,7 +40,8 @@ Plate gains_by_observer(const FitGrid& grid) {
 void add_pairs(ReportContent& content, const FitGrid& grid) {
   const std::string method =
       grid.observers() > 1
-          ? "The gain in leave-one-out log likelihood for each observer, with its 95% interval by "
+          ? "The mean over observers of the gain in leave-one-out log likelihood, with its 95% "
+            "interval by "
             "bootstrap across them."
           : "The gain in leave-one-out log likelihood, with its 95% interval across trials.";
   Plate plate{"loo-pairs", "Model comparison for all pairs",
@@ -77,7 +78,8 @@ ReportContent::Table parameter_table(const FitGrid& grid) {
                                  : "Posterior means (and SDs).",
                              {{"parameter"}}};
   for (std::size_t model = 0; model < grid.models; ++model)
-    table.rows.front().push_back(grid.name(model));
+    table.rows.front().push_back(grid.name(model) +
+                                 (grid.doubt(model).empty() ? "" : " (" + grid.doubt(model) + ")"));
   std::map<std::string, std::vector<Mean>> means;
   for (std::size_t job = 0; job < grid.jobs.size(); ++job) {
     for (std::size_t index = 0; index < grid.jobs[job].parameters.size(); ++index) {

@@ -23,7 +23,7 @@ static void from_json(const nlohmann::json& json, Chart::Point& point) {
            json.value("label", "")};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart::Axis, label, low, high, logarithmic, names)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart::Axis, label, low, high, logarithmic, names, counts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart::Series, name, kind, colour, points)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart, title, subtitle, x, y, series)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plate, id, title, caption, charts)

@@ -12,7 +12,7 @@ class DotExpectations {
  public:
   /// With no models.
   DotExpectations() = default;
-  DotExpectations(const TrackingData& data, const FitGrid& grid);
+  DotExpectations(const TrackingData& data, const FitGrid& fits);
 
   /// For each of `few_draws`. It is empty for an observer or condition that was not fitted.
   [[nodiscard]] std::vector<double> accuracy(const std::string& observer, std::size_t model,

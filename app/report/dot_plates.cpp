@@ -199,6 +199,10 @@ class Plotter {
       all.second += all.second.empty() ? "all targets" : ", all targets";
       pool(lines[all][level_of(group, x)], group, group.correct);
     }
+    // The figure against D has the same points, in fewer lines.
+    if (constexpr std::size_t most_lines = 7;
+        &x == &set_size && lines.size() > most_lines && std::ranges::count(by, &deviating) > 0)
+      return;
     add({fmt::format("accuracy-by-{}", x.id), fmt::format("Accuracy against {}", x.title)},
         axis_of(x), {"proportion correct"}, lines);
     if (&x != &deviating) return;
@@ -247,31 +251,38 @@ class Plotter {
     }
     add({fmt::format("threshold-by-{}", x.id), fmt::format("Threshold against {}", x.title),
          "The deviation at 84.1% correct, as the geometric mean over those observers whose data "
-         "fix it. A model's line ends where it does not reach that accuracy. "},
+         "fix it. A condition is left out where nobody's do, and a model's line where its "
+         "threshold is not among the deviations that were tested. "},
         axis_of(x), {.label = "threshold (deg)", .logarithmic = true}, lines);
   }
 
-  [[nodiscard]] static Chart::Axis axis_of(const Factor& x) { return {std::string(x.axis)}; }
+  [[nodiscard]] static Chart::Axis axis_of(const Factor& x) {
+    return {.label = std::string(x.axis), .counts = true};
+  }
+
+  void add_line(Chart& chart, const std::string& name, const Lines::mapped_type& line,
+                std::size_t model, const Transform& transform) const {
+    const auto colour = static_cast<int>(chart.series.size() / 2);
+    Chart::Series points{name, expected_.grid.models > 0 ? Kind::points : Kind::joined, colour};
+    Chart::Series band{"", Kind::curve, colour};
+    for (const auto& entry : line) {
+      const auto plot = [&](Chart::Series& onto, std::optional<Estimate> value) {
+        if (value && transform) value = transform(entry.first, entry.second, *value);
+        if (value) onto.points.push_back({entry.first, *value, 0.85});
+      };
+      plot(points, entry.second.observed());
+      plot(band, entry.second.band(model));
+    }
+    chart.series.insert(chart.series.end(), {points, band});
+  }
 
   void add(Plate plate, const Chart::Axis& x, const Chart::Axis& y, const Lines& lines,
            const Transform& transform = {}) {
     const FitGrid& grid = expected_.grid;
     for (std::size_t model = 0; model < std::max<std::size_t>(1, grid.models); ++model) {
       Chart chart{grid.models > 0 ? grid.name(model) : "", grid.doubt(model), x, y};
-      for (const auto& [series, line] : lines) {
-        const auto colour = static_cast<int>(chart.series.size() / 2);
-        Chart::Series points{series.second, grid.models > 0 ? Kind::points : Kind::joined, colour};
-        Chart::Series band{"", Kind::curve, colour};
-        for (const auto& entry : line) {
-          const auto plot = [&](Chart::Series& onto, std::optional<Estimate> value) {
-            if (value && transform) value = transform(entry.first, entry.second, *value);
-            if (value) onto.points.push_back({entry.first, *value, 0.85});
-          };
-          plot(points, entry.second.observed());
-          plot(band, entry.second.band(model));
-        }
-        chart.series.insert(chart.series.end(), {points, band});
-      }
+      for (const auto& [series, line] : lines)
+        add_line(chart, series.second, line, model, transform);
       const auto has_band = [](const Chart::Series& series) {
         return series.kind == Kind::curve && !series.points.empty();
       };

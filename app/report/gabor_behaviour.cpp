@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "analysis/statistics/across.h"
@@ -19,11 +20,15 @@ struct Measure {
   [[nodiscard]] std::optional<Estimate> of(const Trials& trials) const {
     std::vector<Mean> means;
     Counts counts;
+    Interval range{HUGE_VAL, -HUGE_VAL};
     for (const auto& [observer, rows] : trials) {
       Mean mean;
       Count count;
       for (const TrialRow* row : rows) {
-        if (member != nullptr) mean.add(row->*member);
+        if (const std::optional<double> value = member != nullptr ? row->*member : std::nullopt) {
+          mean.add(value);
+          range = {std::min(range.low, *value), std::max(range.high, *value)};
+        }
         count.trials += row->correct ? 1 : 0;
         count.yes += row->correct == true ? 1 : 0;
       }
@@ -32,7 +37,10 @@ struct Measure {
     }
     if (member == nullptr)
       return counts.empty() ? std::nullopt : std::optional(share_across(counts));
-    return means.empty() ? std::nullopt : std::optional(mean_across(means));
+    if (means.empty()) return std::nullopt;
+    // With few observers, a t interval runs to values that no trial could have.
+    const auto [mean, low, high] = mean_across(means);
+    return Estimate{mean, std::max(low, range.low), std::min(high, range.high)};
   }
 };
 

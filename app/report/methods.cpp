@@ -56,8 +56,8 @@ std::string display_of(const std::vector<Run>& runs, FileKind kind) {
 }
 
 std::string stimulus_of(const Trial& trial) {
-  for (auto epoch = trial.epochs.rbegin(); epoch != trial.epochs.rend(); ++epoch) {
-    const std::vector<Item>& items = epoch->scene.items;
+  for (const Epoch& epoch : trial.epochs) {
+    const std::vector<Item>& items = epoch.scene.items;
     for (const Item& item : items) {
       if (const auto* dots = std::get_if<Dots>(&item))
         return fmt::format("Dots were {:.3g} arcmin across, and moved at {:g} deg/s. ",
@@ -90,7 +90,21 @@ std::string timeline_of(const Trial& trial) {
   return fmt::to_string(fmt::join(epochs, ", "));
 }
 
-std::string timing_of(const std::vector<Run>& runs, std::map<Status, int> statuses) {
+std::string design_of(const Protocol& protocol, const Trial& trial) {
+  const Block& block = protocol.block(trial.place);
+  const std::string task = block.task->outline().description;
+  if (trial.staircase)
+    return task + fmt::format("Levels were set by a staircase ({}). ",
+                              describe(protocol.staircases.at(trial.staircase->definition()).plan));
+  if (!std::holds_alternative<ScreenedLevel>(block.level)) return task;
+  return task + fmt::format(
+                    "Each observer's {} was fixed beforehand, by the experimenter or a screening "
+                    "of earlier staircases ({}). ",
+                    protocol.kind->level_name,
+                    describe(protocol.staircases.at(protocol.screening.value().staircase).plan));
+}
+
+std::string timing_of(const std::vector<Run>& runs, std::map<Status, int> statuses, int kept_late) {
   int attempts = 0;
   for (const auto& [status, count] : statuses) attempts += count;
   const auto share = [&](Status status) {
@@ -109,6 +123,9 @@ std::string timing_of(const std::vector<Run>& runs, std::map<Status, int> status
                }),
         share(Status::late));
   }
+  if (kept_late > 0)
+    text +=
+        fmt::format("Another {} had such a frame but were kept; fits leave those out. ", kept_late);
   const auto has_tracker = [](const Run& run) { return run.station.tracker.has_value(); };
   const auto tracked = std::ranges::count_if(runs, has_tracker);
   if (tracked == 0) return text + "Gaze was not tracked. ";
@@ -130,45 +147,48 @@ std::string timing_of(const std::vector<Run>& runs, std::map<Status, int> status
 std::string methods_of(const Paths& files, const std::string& block) {
   std::vector<Run> runs;
   std::map<Status, int> statuses;
-  std::set<std::string> timelines;
-  std::set<std::string> stimuli;
+  std::set<std::string> trials;
   std::set<std::string> designs;
   std::set<std::string> protocols;
   std::vector<double> levels;
   FileKind kind{};
+  int kept_late = 0;
+  std::size_t in_block = 0;
   for (const std::filesystem::path& path : files) {
     const ObserverFile file(path);
     kind = file.require_identity().kind;
     std::ranges::move(file.runs(), std::back_inserter(runs));
     for (const auto& [status, count] : file.statuses()) statuses[status] += count;
-    const std::optional<int> number = file.last_trial_in(block);
-    if (!number) continue;
-    const StoredTrial stored = file.trial(*number);
-    const Trial& trial = stored.trial;
-    timelines.insert(timeline_of(trial));
-    stimuli.insert(stimulus_of(trial));
-    if (!trial.staircase && trial.values.contains("contrast"))
-      levels.push_back(number_of(trial.values.at("contrast")).value());
-    if (protocols.insert(stored.run.protocol.text).second)
-      designs.insert(parse_protocol(stored.run.protocol, stored.run.rig)
-                         .block(trial.place)
-                         .task->outline()
-                         .description);
+    kept_late += file.kept_late();
+    const std::vector<int> numbers = file.samples_of(block);
+    in_block += numbers.empty() ? 0 : 1;
+    for (const int number : numbers) {
+      const StoredTrial stored = file.trial(number);
+      const Trial& trial = stored.trial;
+      const Run& run = stored.run;
+      trials.insert(timeline_of(trial) + ". " + stimulus_of(trial));
+      if (!trial.staircase && trial.values.contains("contrast"))
+        levels.push_back(number_of(trial.values.at("contrast")).value());
+      if (protocols.insert(run.protocol.text).second)
+        designs.insert(design_of(parse_protocol(run.protocol, run.rig), trial));
+    }
   }
   if (runs.empty()) return "No trial has been run. ";
   constexpr std::array openings{
       "{} took part. ", "These are pilot data from {}, run without exact timing. ",
       "These are simulated data from {}: no person took part, and nothing was shown. "};
   std::string text = fmt::format(fmt::runtime(openings.at(static_cast<std::size_t>(kind))),
-                                 counted(files.size(), "observer")) +
-                     display_of(runs, kind);
-  if (!timelines.empty()) {
-    text += fmt::format("Each {} trial had {}. {}{}{}", block, fmt::join(timelines, "; or "),
-                        fmt::join(stimuli, "For other observers: "),
-                        levels.empty() ? "" : "Its contrast was " + span_of(levels, 3) + ". ",
-                        fmt::join(designs, "For other observers: "));
+                                 counted(files.size(), "observer"));
+  if (in_block < files.size())
+    text += fmt::format("Of them, {} reached the {} trials. ", in_block, block);
+  text += display_of(runs, kind);
+  if (!trials.empty()) {
+    text +=
+        fmt::format("Each {} trial had {}{}{}", block, fmt::join(trials, "In other runs it had "),
+                    levels.empty() ? "" : "Its contrast was " + span_of(levels, 3) + ". ",
+                    fmt::join(designs, "In other runs: "));
   }
-  return text + timing_of(runs, statuses);
+  return text + timing_of(runs, statuses, kept_late);
 }
 
 }  // namespace limen

@@ -21,6 +21,8 @@ enum class Interruption {
   device_lost,
   /// The experimenter asked for a pause.
   console,
+  /// And, during a pause, for its end.
+  resumed,
 };
 
 struct Response {

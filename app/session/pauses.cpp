@@ -5,8 +5,8 @@
 namespace limen {
 
 std::string_view name_of(Interruption interruption) {
-  constexpr std::array names{"escape",          "focus lost",    "quit",   "no answer",
-                             "display changed", "keyboard lost", "console"};
+  constexpr std::array names{"escape",          "focus lost",    "quit",    "no answer",
+                             "display changed", "keyboard lost", "console", "resumed"};
   return names.at(static_cast<std::size_t>(interruption));
 }
 
@@ -28,13 +28,17 @@ void Pauses::call_experimenter(const std::string& problem) {
 }
 
 void Pauses::wait(const std::string& words) {
-  while (const auto interruption = screens_.until_space(screens_.paused(words))) {
-    if (interruption == Interruption::escape || interruption == Interruption::quit ||
-        interruption == Interruption::display_changed)
-      throw Ended{*interruption};
+  std::optional<Interruption> last;
+  while ((last = screens_.until_space(screens_.paused(words))) && last != Interruption::resumed) {
+    if (last == Interruption::escape || last == Interruption::quit ||
+        last == Interruption::display_changed)
+      throw Ended{*last};
+    store_notes();
   }
   ++breaks_;
   log("resumed", "");
+  // The experimenter is ready, but the observer may not be.
+  if (last) show(screens_.ready());
 }
 
 void Pauses::show(const Scene& page) {

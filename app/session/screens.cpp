@@ -80,6 +80,8 @@ Scene Screens::paused(const std::string& cause) const {
   return protocol_.style.notice(paragraphs(cause, protocol_.messages.paused), "");
 }
 
+Scene Screens::ready() const { return protocol_.style.notice("", protocol_.messages.proceed); }
+
 Scene Screens::cannot_save(const std::string& cause) const {
   return protocol_.style.notice(
       "Paused. Please call the experimenter.\n\n" + cause +

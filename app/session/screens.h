@@ -24,6 +24,7 @@ class Screens {
   /// `trial` counts within the block.
   [[nodiscard]] Scene rested(const Place& place, int trial) const;
   [[nodiscard]] Scene paused(const std::string& cause) const;
+  [[nodiscard]] Scene ready() const;
   [[nodiscard]] Scene cannot_save(const std::string& cause) const;
   [[nodiscard]] Scene finished() const;
   /// These two add their words under the cross.

@@ -113,6 +113,7 @@ void TrialLoop::take_events(const Trial& trial) {
     if (event->kind == Kind::quit) outcome_.interruption = Interruption::quit;
     if (event->kind == Kind::display_changed) outcome_.interruption = Interruption::display_changed;
     if (event->kind == Kind::pause) outcome_.interruption = Interruption::console;
+    if (event->kind == Kind::resume) outcome_.interruption = Interruption::resumed;
     if (event->kind == Kind::device_lost) outcome_.interruption = Interruption::device_lost;
     if (event->kind == Kind::focus_lost && focus_ == Focus::required) {
       outcome_.interruption = Interruption::focus_lost;

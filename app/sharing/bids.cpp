@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "app/data/csv.h"
@@ -43,6 +44,15 @@ void make_room(const fs::path& folder, bool force) {
         {folder.string()}, ours ? "it holds an earlier export" : "this folder holds other files",
         ours ? "Choose another folder, or replace it with --force" : "Choose a new or empty one");
   }
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const std::string name = relative(entry.path(), folder).string();
+    const bool limens = name.ends_with("_beh.tsv") || name.ends_with("_sessions.tsv") ||
+                        name.ends_with("_sessions.json");
+    if (name.starts_with("sub-") && !entry.is_directory() && !limens)
+      throw InputError({entry.path().string()},
+                       "limen did not write this, and would have to remove it",
+                       "Export to a new folder");
+  }
   const std::vector<fs::path> entries{fs::directory_iterator(folder), {}};
   for (const fs::path& entry : entries) {
     const std::string name = entry.filename().string();
@@ -77,11 +87,14 @@ class BidsWriter {
     if (sharing_.with_ids) columns["observer"] = {{"Description", "The lab's own ID"}};
     write_json("participants.json", columns);
     write_json(task_ + "_beh.json", sidecar_);
-    write_json("dataset_description.json",
-               {{"Name", first_.protocol},
-                {"BIDSVersion", "1.10.0"},
-                {"DatasetType", "raw"},
-                {"GeneratedBy", {{{"Name", "limen"}, {"Version", LIMEN_VERSION}}}}});
+    // The lab may have added its authors and a licence.
+    Json description =
+        Json::parse(std::ifstream(folder_ / "dataset_description.json"), nullptr, false);
+    if (!description.is_object()) description = {{"Name", first_.protocol}};
+    description.update({{"BIDSVersion", "1.10.0"},
+                        {"DatasetType", "raw"},
+                        {"GeneratedBy", {{{"Name", "limen"}, {"Version", LIMEN_VERSION}}}}});
+    write_json("dataset_description.json", description);
     write_file(folder_ / "README",
                fmt::format("{}\n\n{}\n\nEach file has one row for each trial that stands, in the "
                            "order run. {}_beh.json describes the columns.\n",
@@ -146,7 +159,8 @@ class BidsWriter {
 std::string notes_of(const ObserverFile& file, int session) {
   std::vector<std::string> notes;
   for (const Event& note : file.events("note")) {
-    if (note.session == session) notes.push_back(fmt::format("{} ({})", note.detail, note.at));
+    if (note.session == session && !note.voided)
+      notes.push_back(fmt::format("{} ({})", note.detail, note.at));
   }
   return fmt::to_string(fmt::join(notes, "; "));
 }

@@ -20,7 +20,8 @@ RT_decConf   Seconds from the response cue to the one key that gave both choice 
 Difficulty   The cue: 1 valid, 2 neutral, 3 invalid
 Orientation  The target's, in degrees counterclockwise from horizontal
 Contrast     The target's, as a fraction
-Gamma        Whether the display's gamma was measured or assumed
+DisplayGamma Whether the display's gamma was measured or assumed
+DataKind     Whether the data are real, pilot or simulated
 )";
 
 /// Gives the number of confidence levels, and notes what `limen fit` could not guess from the CSV.
@@ -76,8 +77,9 @@ ConfidenceDataSet confidence_data_set(const Sharing& sharing,
   const Selected selected = select(responses, {block});
   ConfidenceDataSet set{.csv =
                             "Subj_idx,Stimulus,Response,Confidence,RT_decConf,Difficulty,"
-                            "Orientation,Contrast,Gamma\n",
+                            "Orientation,Contrast,DisplayGamma,DataKind\n",
                         .notes = selected.notes};
+  std::set<std::string> observers;
   for (const TrialGroup& group : selected.groups) {
     if (!group.usual) continue;
     const std::filesystem::path& path = responses.files.at(group.observer);
@@ -93,12 +95,16 @@ ConfidenceDataSet confidence_data_set(const Sharing& sharing,
            *row->choice, *row->confidence, *row->rt,
            1 + (std::ranges::find(gabor::cue_names, text_of(row->cue)) - gabor::cue_names.begin()),
            *row->orientation, row->contrast ? Value{*row->contrast} : Value{std::string("NaN")},
-           own[gamma]});
+           own[gamma], responses.kind});
       ++set.trials;
+      observers.insert(group.observer);
     }
   }
   if (set.trials == 0)
     throw no_confidence(selected.block, "Choose others with --block, or use --format bids or csv");
+  if (observers.size() < sharing.files.size())
+    set.notes.push_back(fmt::format("Only {} of the {} observers have such trials.",
+                                    observers.size(), sharing.files.size()));
   const int levels = describe_design(sharing, set.notes);
   set.readme = fmt::format(
       "Data set: {}\nContributors, citation and licence: to be filled in by the "

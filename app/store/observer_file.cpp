@@ -97,18 +97,38 @@ std::vector<Run> ObserverFile::runs() const {
 std::vector<Event> ObserverFile::events(std::string_view kind) const {
   std::vector<Event> all;
   const Rows found = database_.query(
-      "SELECT session, at, detail FROM events JOIN runs ON run = id WHERE kind = ? ORDER BY "
+      "SELECT session, at, detail, (session, take) IN (SELECT session, take FROM voids)"
+      " FROM events JOIN runs ON run = id WHERE kind = ? ORDER BY "
       "events.rowid",
       {std::string(kind)});
   for (const Row& row : found.rows)
-    all.push_back({int_of(row[0]), text_of(row[1]), text_of(row[2])});
+    all.push_back({int_of(row[0]), text_of(row[1]), text_of(row[2]), int_of(row[3]) != 0});
   return all;
 }
 
-std::optional<int> ObserverFile::last_trial_in(const std::string& block) const {
-  const Value number =
-      database_.value("SELECT max(trial) FROM standing_attempts WHERE block_name = ?", {block});
-  return number == Value{} ? std::nullopt : std::optional(int_of(number));
+std::vector<int> ObserverFile::samples_of(const std::string& block) const {
+  std::vector<int> numbers;
+  const Rows found = database_.query(
+      "SELECT max(trial) FROM standing_attempts WHERE trial AND block_name = ? GROUP BY run",
+      {block});
+  for (const Row& row : found.rows) numbers.push_back(int_of(row[0]));
+  return numbers;
+}
+
+int ObserverFile::kept_late() const {
+  return int_of(
+      database_.value("SELECT count(*) FROM standing_attempts WHERE trial AND NOT timing_ok"));
+}
+
+bool ObserverFile::continues(const ObserverFile& earlier) const {
+  return std::ranges::all_of(
+      std::array{"SELECT seed FROM observer", "SELECT started_at FROM runs ORDER BY id",
+                 "SELECT first_flip, rt FROM attempts ORDER BY id",
+                 "SELECT session, take FROM voids ORDER BY rowid"},
+      [&](const char* sql) {
+        const std::vector<Row> before = earlier.database_.query(sql).rows;
+        return std::ranges::mismatch(before, database_.query(sql).rows).in1 == before.end();
+      });
 }
 
 int ObserverFile::dropped_frames() const {

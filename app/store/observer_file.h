@@ -34,6 +34,7 @@ struct Event {
   /// In UTC, as 2026-03-31T09:05:00Z.
   std::string at;
   std::string detail;
+  bool voided = false;
 };
 
 /// A staircase's own estimate of one parameter, after its last trial.
@@ -73,19 +74,22 @@ class ObserverFile {
   [[nodiscard]] Rows trials() const;
   [[nodiscard]] std::vector<std::string> columns() const;
   [[nodiscard]] StoredTrial trial(int number) const;
-  /// The number of the last that stands in a block of this name.
-  [[nodiscard]] std::optional<int> last_trial_in(const std::string& block) const;
+  /// The number of one from each run that has any standing in a block of this name.
+  [[nodiscard]] std::vector<int> samples_of(const std::string& block) const;
+  /// Trials that stand although a frame was out of time.
+  [[nodiscard]] int kept_late() const;
   [[nodiscard]] int dropped_frames() const;
 
   /// Writes a copy, reads it back, and throws unless it is sound and has as many rows.
   void copy_to(const std::filesystem::path& copy) const;
-  /// Of all its tables together, which only grows.
-  [[nodiscard]] std::int64_t row_count() const;
+  /// Whether it holds all that the other does, as the same file would at a later time.
+  [[nodiscard]] bool continues(const ObserverFile& earlier) const;
 
  protected:
   [[nodiscard]] const Database& database() const { return database_; }
 
  private:
+  [[nodiscard]] std::int64_t row_count() const;
   [[nodiscard]] std::optional<Run> run(const Value& id) const;
 
   Database database_;

@@ -25,6 +25,7 @@ class Writer : private FileLock, public ObserverFile {
 
   /// Events and attempts belong to the run last added.
   void add_run(const Run& run);
+  void resume_last_run() { run_ = database().value("SELECT max(id) FROM runs"); }
   /// `at` is as in `Event`, and by default now.
   void add_event(std::string_view kind, std::string_view detail, const std::string& at = "");
   void add_attempt(const Trial& trial, const Outcome& outcome, bool display_verified,

@@ -11,9 +11,7 @@ namespace fs = std::filesystem;
 
 void require_older_self(const ObserverFile& file, const fs::path& copy) {
   if (equivalent(file.path(), copy)) throw std::runtime_error("that is the data file itself");
-  const ObserverFile earlier(copy);
-  if (earlier.require_identity().seed != file.require_identity().seed ||
-      earlier.row_count() > file.row_count())
+  if (!file.continues(ObserverFile(copy)))
     throw std::runtime_error("the file there holds data that this one lacks, and is left as it is");
 }
 
@@ -42,10 +40,16 @@ std::string back_up(const ObserverFile& file, const fs::path& copy) {
   } catch (const std::exception& error) {
     remove(draft, ignored);
     return fmt::format(
-        "THE BACKUP FAILED: {}: {}\nThe data is safe in {}. Copy it by hand, or mend this before "
-        "the next run.",
-        copy.string(), error.what(), file.path().string());
+        "{}: {}: {}. The data is safe in {}. Copy it by hand, or mend this before the next run.",
+        backup_failed, copy.string(), error.what(), file.path().string());
   }
+}
+
+bool is_backed_up(const ObserverFile& file, const fs::path& copy) try {
+  const ObserverFile other(copy);
+  return file.continues(other) && other.continues(file);
+} catch (const std::exception&) {
+  return false;
 }
 
 }  // namespace limen

@@ -10,5 +10,7 @@ std::filesystem::path backup_path(const std::filesystem::path& folder, const std
 /// Replaces the copy only with a verified one of the same observer that holds no less. Says what
 /// came of it, and never throws: the data itself is safe either way.
 std::string back_up(const ObserverFile& file, const std::filesystem::path& copy);
+inline constexpr std::string_view backup_failed = "THE BACKUP FAILED";
+bool is_backed_up(const ObserverFile& file, const std::filesystem::path& copy);
 
 }  // namespace limen

@@ -36,18 +36,18 @@ std::string ObserverLevel::note() const {
   return ". Blocks without a staircase run at " + level;
 }
 
-void ObserverLevel::screen_if_due(Writer& writer, Experimenter& experimenter, bool asks) {
-  if (!needed_next()) return;
+bool ObserverLevel::screen_if_due(Writer& writer, Experimenter& experimenter, bool asks) {
+  if (!needed_next()) return false;
   decision_ = writer.last_decision();
   // A staircase session that was voided and done again reopens the screening, unless trials have
   // been run at its level: a second level would split the observer's data.
-  if (decision_ && decision_->curves && (!decision_->outdated || in_use())) return;
+  if (decision_ && decision_->curves && (!decision_->outdated || in_use())) return false;
   const ScreeningReport report(protocol_, schedule_);
 
   if (option_ || (decision_ && decision_->by == Decision::By::option)) {
     experimenter.tell(fmt::format("{} --{} has overridden this with {:.4g}.", report.verdict(),
                                   protocol_.kind->level_name, value().value()));
-    if (!decision_ || decision_->level != value()) return;
+    if (!decision_ || decision_->level != value()) return false;
     decision_ = report.decision(Decision::By::option, value());
   } else {
     if (asks)
@@ -62,6 +62,7 @@ void ObserverLevel::screen_if_due(Writer& writer, Experimenter& experimenter, bo
   if (asks)
     experimenter.tell(
         fmt::format("The decision is stored. --{} changes it.", protocol_.kind->level_name));
+  return true;
 }
 
 void ObserverLevel::store_option(Writer& writer) {

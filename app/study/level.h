@@ -25,8 +25,8 @@ class ObserverLevel {
   [[nodiscard]] std::string note() const;
 
   /// Shows the screening if it has fallen due, and stores its result. `asks` is false where the
-  /// proposal is taken as it stands.
-  void screen_if_due(Writer& writer, Experimenter& experimenter, bool asks);
+  /// proposal is taken as it stands. Says whether it stored one.
+  bool screen_if_due(Writer& writer, Experimenter& experimenter, bool asks);
   /// Stores the option, once the run that was given it is sure to start.
   void store_option(Writer& writer);
 

@@ -76,13 +76,17 @@ std::string ScreeningReport::text() const {
   for (const Curve& curve : curves_)
     text += fmt::format("{} {}, ", curve.condition.front(), curve.condition);
   text += "* several, = suitable)\n\n" + plot() + '\n';
+  return text + accuracies() + '\n' + verdict();
+}
+
+std::string ScreeningReport::accuracies() const {
   const std::size_t level = screening_.proposal.value_or(screening_.suitable.size() - 1);
-  text += fmt::format("At {:.4g} (mean ± SD):", curves_.front().points[level].level);
+  std::string text = fmt::format("At {:.4g} (mean ± SD):", curves_.front().points[level].level);
   for (const Curve& curve : curves_) {
     text += fmt::format("  {} {:.3f} ± {:.3f}", curve.condition, curve.points[level].mean,
                         curve.points[level].sd);
   }
-  return text + '\n' + verdict();
+  return text;
 }
 
 Plate ScreeningReport::plate() const {
@@ -103,7 +107,10 @@ Plate ScreeningReport::plate() const {
                             Chart::Series::Kind::dashed,
                             Chart::Series::black,
                             {{*level, exactly(0.5)}, {*level, exactly(0.85)}}});
-  return {"screening", "Screening", "Posterior means and SDs. " + verdict(), {chart}};
+  return {"screening",
+          "Screening",
+          verdict() + ' ' + accuracies() + ". Bands are one SD to each side.",
+          {chart}};
 }
 
 std::string ScreeningReport::verdict() const {

@@ -31,6 +31,8 @@ class ScreeningReport {
   };
 
   [[nodiscard]] std::string plot() const;
+  /// At the proposal or, with none, at the highest level.
+  [[nodiscard]] std::string accuracies() const;
 
   std::string_view level_name_;
   /// Their levels are contrasts, say, not the staircase's logs of them.

@@ -99,6 +99,9 @@ void Study::confirm_start(int session) {
   if (backup_ && !is_directory(*rig_.backup))
     experimenter_.tell("The backup folder " + rig_.backup->string() +
                        " is not there. Connect its drive before the session ends.");
+  if (backup_ && last_run_ && !is_backed_up(*writer_, *backup_))
+    experimenter_.tell("The backup " + backup_->string() +
+                       " is missing, or differs from the data.");
   if (!rig_.calibration) {
     experimenter_.confirm({"--assumed-gamma",
                            "The rig's gamma is assumed, so contrasts may be far from their stated "
@@ -125,7 +128,9 @@ void Study::begin_run(const Run& run) {
     writer_->add_run(run);
     level_->store_option(*writer_);
     // So that 'limen forget' finds it, whatever becomes of the rig.
-    if (backup_) writer_->add_event("backup", backup_->string());
+    if (!backup_) return;
+    writer_->add_event("backup", backup_->string());
+    writer_->add_event("backup of", canonical(path_).string());
   });
   last_run_ = writer_->last_run().value().started;
   changes_.clear();
@@ -183,14 +188,17 @@ int Study::run_next_session(const std::function<std::unique_ptr<Station>()>& ope
     const auto sit = [&] { run_session(protocol_, sitting, *schedule_, *station, *writer_); };
     one_commit ? writer_->together(sit) : sit();
   }
+  const auto copy = [&] {
+    if (backup_) experimenter_.tell(back_up(*writer_, *backup_));
+  };
+  copy();
   if (!schedule_->next_place(*session)) {
     try {
-      level_->screen_if_due(*writer_, experimenter_, real());
+      if (level_->screen_if_due(*writer_, experimenter_, real())) copy();
     } catch (const Declined&) {
       experimenter_.tell("The screening is undecided. The next run will ask again.");
     }
   }
-  if (backup_) experimenter_.tell(back_up(*writer_, *backup_));
   return *session;
 }
 

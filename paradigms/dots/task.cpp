@@ -41,11 +41,16 @@ class DeviationTask : public Task {
         design.motion.speed.value, design.motion.layout().spacing, design.motion.layout().jitter,
         design.motion.direction_range.value, fmt::join(names, ", "));
     outline.description = fmt::format(
-        "They started {:g} arcmin apart, with a jitter of {:g}, in directions within {:g} deg of "
+        "They started {:g} arcmin apart, with a jitter of {:g} arcmin, in directions within {:g} "
+        "deg of "
         "rightward. Observers reported whether those that deviated at the midline turned clockwise "
         "or counterclockwise. Conditions were {}. ",
         design.motion.layout().spacing, design.motion.layout().jitter,
         design.motion.direction_range.value, conditions_.blocked ? "blocked" : "interleaved");
+    outline.description += fmt::format(
+        "Dots had a luminance of {:.3g} cd/m²{}. ", design.luminance.value,
+        design.dim_luminance ? fmt::format(", and dim ones {:.3g}", design.dim_luminance->value)
+                             : "");
     return outline;
   }
 

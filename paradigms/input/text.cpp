@@ -76,6 +76,9 @@ std::string trimmed(std::string_view text) {
 }
 
 std::optional<double> number_from(std::string_view text) {
+  // Word processors and web pages have a minus sign of their own.
+  if (constexpr std::string_view minus = "−"; text.starts_with(minus))
+    return number_from('-' + std::string(text.substr(minus.size())));
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
   const char* end = text.data() + text.size();

@@ -17,7 +17,7 @@ constexpr unsigned long first_series = 0x0072B2;
 /// The console is at the left of the screen, and the observer's window beside it.
 class AtTheConsole : public AtTheTerminal {
  protected:
-  AtTheConsole() {
+  explicit AtTheConsole(const char* size = "2600x1100") : screen(size) {
     home.environment["DISPLAY"] = screen.display();
     wait_until([&] { return exists(home.folder.path() / "managed"); });
   }
@@ -65,7 +65,7 @@ class AtTheConsole : public AtTheTerminal {
     });
   }
 
-  VirtualScreen screen{"2600x1100"};
+  VirtualScreen screen;
   Process manager{{"openbox", "--config-file", source_file("tests/support/openbox.xml"),
                    "--startup", "touch " + home.folder / "managed"},
                   {{"DISPLAY", screen.display()}, {"HOME", home.folder.path()}}};
@@ -91,6 +91,7 @@ TEST_F(AtTheConsole, RunsAPilotWithAPauseAndNotesFromLaunchToTheEnd) {
   click(200, 492);
   await_focus("limen console");
   type("=z m <b> z");
+  wait_until([&] { return has("events WHERE detail LIKE '=z%'"); });
   click(60, 60);
   await_focus("limen");
   answer_until("events WHERE kind = 'completed'");
@@ -100,6 +101,13 @@ TEST_F(AtTheConsole, RunsAPilotWithAPauseAndNotesFromLaunchToTheEnd) {
            "SELECT group_concat(kind || ' ' || detail, ', ') FROM events WHERE kind != 'warning'"),
       "note Noise, paused console, note =z m <b> z, resumed , completed ");
   EXPECT_EQ(cell(file, "SELECT count(*) || ' ' || max(choice) FROM trials"), "12 1");
+
+  wait_until([&] {
+    click(45, 226);
+    return has(
+        "events WHERE kind = 'note' AND rowid > (SELECT rowid FROM events WHERE kind = "
+        "'completed')");
+  });
 
   // Back in the study, the session is shown as done.
   wait_until([&] {
@@ -159,6 +167,46 @@ TEST_F(AtTheConsole, PreviewsATrialAndSavesAReportByKeyboardAndMouse) {
     return std::ranges::any_of(
         std::filesystem::directory_iterator(home.data("short")),
         [](const auto& entry) { return entry.path().extension() == ".html"; });
+  });
+}
+
+/// A real observer, on the one screen.
+class ConsoleAtAMonitor : public AtTheConsole {
+ protected:
+  ConsoleAtAMonitor() : AtTheConsole("1280x960") {
+    file = home.data("short/P.sqlite");
+    home.folder.write(".config/limen/rig.yaml",
+                      edited(edited(reference_rig().source.text, "100 Hz", "50 Hz"),
+                             "source: assumed", "source: measured"));
+    home.environment.insert(
+        {{"LD_PRELOAD", LIMEN_RETRACE}, {"RETRACE_HZ", "50"}, {"RETRACE_DRIVER", "oml"}});
+    open(edited(edited(short_study(), "gap: 10", "gap: 20"), "delay: 10", "delay: 20"));
+    screen.client({"xdotool", "key", "F5"});
+    // Is this a new observer? Start?
+    wait_until([&] {
+      type("yes");
+      return other.focused() == "limen";
+    });
+  }
+};
+
+TEST_F(ConsoleAtAMonitor, KillingItCostsARealObserverNoTrial) {
+  answer_until("trials WHERE trial = 3");
+  console->signal(SIGKILL);
+  answer_until("events WHERE kind = 'completed'");
+  EXPECT_EQ(cell(file, "SELECT count(trial) || ' ' || count(DISTINCT run) FROM attempts"), "12 1");
+  EXPECT_FALSE(has("attempts WHERE status NOT IN ('answered', 'late')"));
+}
+
+TEST_F(ConsoleAtAMonitor, HidesAccuracyUntilTheObserverHasLeft) {
+  answer_until("events WHERE kind = 'completed'");
+  await_focus("limen console");
+  const auto shows_figures = [&] { return other.count(first_series, 440, 190, 790, 600) > 0; };
+  screen.client({"xdotool", "sleep", "1"});
+  EXPECT_FALSE(shows_figures());
+  wait_until([&] {
+    click(600, 162);
+    return shows_figures();
   });
 }
 

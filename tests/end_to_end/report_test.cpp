@@ -48,7 +48,7 @@ class Reporting : public AtTheTerminal {
   }
 
   /// Its policy makes any request an error, which the browser would log.
-  void expect_clean_in_chromium() {
+  std::string chromiums_log() {
     Words command{"chromium",
                   "--headless",
                   "--disable-gpu",
@@ -62,7 +62,7 @@ class Reporting : public AtTheTerminal {
     const Finished browser = Process(command, home.environment).wait();
     EXPECT_THAT(browser.out,
                 AllOf(HasSubstr("default-src 'none'"), HasSubstr("</svg>"), HasSubstr("</html>")));
-    EXPECT_THAT(browser.err, Not(HasSubstr("CONSOLE")));
+    return browser.err;
   }
 
   std::string page = home.folder / "report.html";
@@ -152,7 +152,13 @@ TEST_F(Reporting, WritesItsMethodsFromWhatWasMeasured) {
       AllOf(HasSubstr("measured refresh rate of 100 Hz"), HasSubstr("stimulus (80.0 ms, 8 frames)"),
             HasSubstr("4 Gabors (0.8 cycles/deg"), HasSubstr("contrast was 0.3"),
             HasSubstr("valid on 66.7%"), HasSubstr("3 of 33 attempts (9.1%) had a critical frame"),
-            HasSubstr("over 2 deg from fixation"), HasSubstr("6 test trials were analysed")));
+            HasSubstr("over 2 deg from fixation"),
+            HasSubstr("6 test trials of 1 observer were analysed")));
+  lab.rig.repeats_late_trials = false;
+  lab.enrolment.level = 0.4;
+  lab.run();
+  EXPECT_THAT(report_on(lab.file(), {"--no-fits"})["methods"].get<std::string>(),
+              AllOf(HasSubstr("contrast was 0.3 to 0.4"), HasSubstr("Another 1 had such a frame")));
 }
 
 TEST_F(Reporting, KeepsMarkupInIdsAndConditionsAsText) {
@@ -188,11 +194,14 @@ TEST_F(LongReporting, OpensInChromiumWithNoErrorOrRequest) {
   for (const char* protocol :
        {"dots-mixed-contrast", "dots-deviation-count", "dots-one-deviates"}) {
     report_on(simulate_dots(protocol));
-    expect_clean_in_chromium();
+    EXPECT_THAT(chromiums_log(), Not(HasSubstr("CONSOLE")));
   }
+  home.folder.write("report.html",
+                    edited(contents(page), "<header>", "<img src=\"x.png\"><header>"));
+  EXPECT_THAT(chromiums_log(), HasSubstr("CONSOLE"));
   SKIP_WITHOUT(published_data("denison2018.csv"));
   report_on(published_data("denison2018.csv"));
-  expect_clean_in_chromium();
+  EXPECT_THAT(chromiums_log(), Not(HasSubstr("CONSOLE")));
 }
 
 }  // namespace

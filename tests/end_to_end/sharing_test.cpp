@@ -56,6 +56,7 @@ TEST_F(Sharing, TheConfidenceDatabaseExportFitsToTheSameLikelihoodAndNamesNobody
   EXPECT_THAT(everything_in(out),
               AllOf(HasSubstr("readme_Lab_2027.txt"), HasSubstr("1 valid"), Not(HasSubstr("Ada")),
                     Not(HasSubstr("migraine")), Not(HasSubstr(date))));
+  EXPECT_EQ(json_of({"summary", csv})["kind"], "simulated");
   succeed({"simulate", "dots-demo", "--observer", "D", "--model", "slots"});
   EXPECT_THAT(refuse({"export", home.data("dots-demo"), "--format", "confidence-db", "--out", "-"}),
               HasSubstr("no dots trials with confidence"));
@@ -81,6 +82,12 @@ TEST_F(Sharing, BidsLeavesOutIdsNotesAndDatesUnlessAskedAndThenKeepsThemText) {
                     Not(HasSubstr("sub-02"))));
   EXPECT_THAT(refuse({"export", data, "--format", "bids", "--out", data, "--force"}),
               HasSubstr("holds other files"));
+  const std::string eeg = home.folder.write("out/sub-01/ses-01/eeg/recording.edf", "");
+  EXPECT_THAT(refuse({"export", data, "--format", "bids", "--out", out, "--force"}),
+              HasSubstr(eeg));
+  succeed({"amend", data + "/Bo.simulated.sqlite", "--session", "1", "--reason", "drunk"});
+  EXPECT_THAT(succeed({"report", data, "--no-fits", "--json", "--observer", "Ada"}),
+              Not(HasSubstr("Bo")));
   succeed({"report", data, "--no-fits", "--out", out + ".html"});
   EXPECT_THAT(contents(out + ".html"), HasSubstr("=SUM(A1) &#60;b&#62;migraine"));
 }
@@ -124,6 +131,10 @@ TEST_F(WithBackups, EachSessionIsCopiedAndTheCopyCanStandInForALostFile) {
   lab.run();
   lab.run();
   EXPECT_THAT(lab.terminal, HasSubstr("and verified"));
+  fs::copy(lab.file(), home.folder / "scratch.sqlite");
+  succeed(
+      {"amend", home.folder / "scratch.sqlite", "--session", "1", "--reason", "a try", "--yes"});
+  EXPECT_EQ(cell(copy, "SELECT count(*) FROM trials"), "24");
   succeed({"amend", lab.file(), "--session", "2", "--reason", "noise", "--yes"});
   EXPECT_EQ(cell(copy, "SELECT count(*) FROM trials"), "12");
   fs::remove(lab.file());
@@ -139,10 +150,15 @@ TEST_F(WithBackups, AMissingDriveOrAFullerCopyIsReportedAndCostsNothing) {
   lab.run();
   fs::copy(home.folder / "early.sqlite", lab.file(), fs::copy_options::overwrite_existing);
   lab.run();
-  EXPECT_THAT(lab.terminal, HasSubstr("holds data that this one lacks"));
-  EXPECT_EQ(cell(copy, "SELECT max(session) FROM trials"), "3");
+  lab.observer = [](FakeStation& station, const Trial& trial) {
+    if (!trial.answers.empty()) station.press(trial.answers[0].key, 700);
+  };
+  lab.run();
+  EXPECT_THAT(lab.terminal, AllOf(HasSubstr("differs from the data"),
+                                  HasSubstr("holds data that this one lacks")));
+  EXPECT_EQ(cell(copy, "SELECT max(session) || ' ' || max(rt) FROM trials"), "3 0.4");
   lab.rig.backup = drive / "unmounted";
-  EXPECT_EQ(lab.run(), 3);
+  EXPECT_EQ(lab.run(), 4);
   EXPECT_THAT(lab.terminal, HasSubstr("THE BACKUP FAILED"));
   EXPECT_FALSE(fs::exists(drive / "unmounted"));
 }
@@ -161,6 +177,9 @@ TEST_F(WithBackups, ForgetRemovesOnePersonsFilesBackupsAndFitsOnceConfirmed) {
     const Writer running(lab.file());
     EXPECT_THAT(expect_status(1, {"forget", "S01", "--yes"}).err, HasSubstr("in use"));
   }
+  fs::rename(drive / "short", drive / "away");
+  EXPECT_THAT(refuse({"forget", "S01", "--yes"}), HasSubstr("cannot be reached"));
+  fs::rename(drive / "away", drive / "short");
   ASSERT_TRUE(fs::exists(namesake) && fs::exists(copy));
   EXPECT_THAT(home.start({"forget", "S01"}, "no\nyes\n").wait().out,
               HasSubstr("Removed 2 files and 1 kept fit"));

@@ -154,6 +154,7 @@ class LslSource : public GazeSource {
   [[nodiscard]] DeviceError no_channel(const std::string& wanted,
                                        const std::vector<Channel>& channels) const {
     std::vector<std::string> labels;
+    labels.reserve(channels.size());
     for (const Channel& channel : channels)
       labels.push_back(channel.label.empty() ? std::to_string(labels.size() + 1) : channel.label);
     return DeviceError{

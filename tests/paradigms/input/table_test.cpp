@@ -74,5 +74,10 @@ TEST(Table, ReadsBackAnyQuotedText) {
   });
 }
 
+TEST(Numbers, TakeTheTypographersMinusSign) {
+  EXPECT_EQ(number_from("−1.5"), -1.5);
+  EXPECT_FALSE(number_from("−-1"));
+}
+
 }  // namespace
 }  // namespace limen::test
