@@ -13,7 +13,7 @@ struct FixationRule {
   Degrees radius{2};
   /// How long gaze may be outside in all. Trackers are noisy, and lids pull the reading aside.
   Seconds glance{0.04};
-  /// How long the eye may go unseen at a stretch.
+  /// How long the eye may go unseen in all.
   Seconds blink{0.2};
   /// The greatest error that a drift check corrects.
   Degrees drift{1.5};

@@ -219,6 +219,8 @@ void add_rig_calibrate(CLI::App& rig) {
   verb.add_option("--settle", options.settle,
                   "How long a patch shows before a meter reads it (default: 500 ms)")
       ->type_name("TIME");
+  verb.add_flag("--check", options.check, "Only measure whether the rig's calibration still holds")
+      ->excludes(readings);
   verb.add_flag("--yes", options.aimed, "The meter is aimed: start at once");
   verb.add_option("ARGUMENTS", options.spotread_arguments,
                   "After --, for spotread, such as: -- -y l");

@@ -56,7 +56,7 @@ struct RigCalibrateOptions : RigOptions {
   std::vector<std::string> spotread_arguments;
   std::optional<int> levels;
   std::string settle = "500 ms";
-  bool aimed = false;
+  bool aimed = false, check = false;
 };
 void rig_calibrate(const RigCalibrateOptions& options);
 

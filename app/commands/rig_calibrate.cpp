@@ -44,6 +44,10 @@ std::unique_ptr<PatchReader> open_reader(const std::string& meter,
     throw InputError({options.spotread_arguments.front()}, "only spotread takes arguments",
                      "Give a CSV file as --readings, and a meter as --meter");
   }
+  if (std::ranges::any_of(options.spotread_arguments,
+                          [](const std::string& word) { return word == "-eb" || word == "-ew"; }))
+    throw InputError({"spotread"}, "-eb and -ew give relative readings, not cd/m2",
+                     "Leave them out");
   const Seconds settle = read_seconds(Setting::of_option("--settle", options.settle));
   if (meter == "typed") return options.readings && !options.meter ? nullptr : typed_reader();
   if (meter == "spotread") return meter_reader(open_spotread(options.spotread_arguments), settle);
@@ -67,10 +71,15 @@ class Calibrator {
     const Names meters{"typed", "spotread", "ls-100", "ls-110", "pr-655", "pr-670"};
     const std::string meter(
         meters[Setting::of_option("--meter", options_.meter.value_or("typed")).one_of(meters)]);
+    if (options_.check) return check(meter);
     calibration_ = {
         .date = options_.date ? read_date(Setting::of_option("--date", *options_.date)) : today(),
         .ramp = ramp_now(rig),
-        .meter = options_.readings ? "readings from a file" : meter};
+        .meter = options_.readings
+                     ? "readings from a file" + (options_.meter ? ", checked with " + meter : "")
+                     : meter};
+    if (calibration_.date > today())
+      throw InputError({"--date"}, "it has not come yet", "Give the day of the readings");
     if (options_.readings) take(read_readings(fs::path(*options_.readings)), *options_.readings);
     const std::unique_ptr<PatchReader> reader = open_reader(meter, options_);
     warn_of_ramp();
@@ -90,6 +99,24 @@ class Calibrator {
                : Ramp::linear();
   }
 
+  /// Of the rig as it stands, which is not changed.
+  void check(const std::string& meter) {
+    const Rig rig = read_rig(path_);
+    const std::unique_ptr<PatchReader> reader = open_reader(meter, options_);
+    if (meter != "typed" && !options_.aimed) await_aim(uncalibrated(source_, path_.parent_path()));
+    readings_ = {{0, rig.gamma.black()}, {GammaCurve::top_level, rig.gamma.white()}};
+    {
+      WindowStation station(rig, Window::Mode::exact, "");
+      linearity_ = measure_linearity(station, *reader, rig.gamma);
+    }
+    options_.json ? print_json({{"rig", path_.string()}, {"linearity_error", linearity_.error}})
+                  : fmt::print("{}\nThe linearity error is {:.2f}% of the range.\n",
+                               linearity_table(), 100 * linearity_.error);
+    if (linearity_.error > greatest_error)
+      throw std::runtime_error(
+          "the calibration no longer holds. Calibrate again, without --check.");
+  }
+
   static void await_aim(const Rig& rig) {
     std::cerr << "Aim the meter at the white patch, and press the space bar.\n";
     WindowStation station(rig, Window::Mode::exact, "");
@@ -104,6 +131,11 @@ class Calibrator {
 
   void take(const Readings& readings, const std::string& source) {
     readings_ = readings;
+    if (constexpr Luminance brightest{10'000}; readings_.back().luminance > brightest)
+      throw InputError(
+          {source},
+          fmt::format("white reads {:g}, which no monitor gives", readings_.back().luminance.value),
+          "Give luminances in cd/m2");
     misfit_ = worst_left_out(readings_);
     if (misfit_.error <= greatest_error) return;
     throw InputError(

@@ -104,6 +104,8 @@ void rig_test(const RigTestOptions& options) {
     warnings.emplace_back(
         "Real-time priority is not allowed, so other programs can cost frames. docs/rigs.md says "
         "how to allow it.");
+  if (found.gaze && found.gaze->seen_share == 0)
+    warnings.emplace_back("The tracker saw no eye, so where it puts gaze has not been checked.");
   print_warnings(warnings);
   if (!found.problems.empty()) throw std::runtime_error("the rig is not verified.");
 }

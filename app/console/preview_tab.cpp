@@ -74,6 +74,7 @@ void PreviewTab::draw(const Workspace& workspace) {
     if (button(epoch.name.c_str())) frame_ = frames;
     frames += length_of(epoch, trial.refresh);
   }
+  frames = std::max(1, frames);
   if (playing_since_)
     frame_ = static_cast<int>((ImGui::GetTime() - *playing_since_) * trial.refresh.value) % frames;
   frame_ = std::clamp(frame_, 0, frames - 1);

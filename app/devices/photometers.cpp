@@ -177,7 +177,8 @@ class PhotoResearch : public Photometer {
         {-1, "the light is not steady. Set its sync mode to the monitor's rate"},
         {-2, "the light is too bright. Use a smaller aperture"},
         {-3, "it cannot sync to the light. Set its sync mode to the monitor's rate, or off"},
-        {-8, "the light is too dim to measure. Use a larger aperture"}};
+        {-8,
+         "the light is too dim to measure. Use a larger aperture or, for black, enter it by hand"}};
     const std::optional<double> status = number_from(fields_of(reply, ", ").front());
     if (!status) throw nonsense(name, reply);
     if (*status == 0) return;

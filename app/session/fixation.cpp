@@ -70,9 +70,9 @@ std::optional<Status> FixationMonitor::take(const GazeSample& sample, Instant si
   if (watched > Seconds{} && sample.time - since > longest_gap) return Status::tracker_lost;
   decided_ = sample.time >= bounds.closes;
   if (!rule_) return std::nullopt;
-  blinking_ = sample.point ? Seconds{} : blinking_ + watched;
+
   if (!within(sample, drift_, *rule_)) {
-    if (sample.point) away_ += watched;
+    (sample.point ? away_ : blinking_) += watched;
     unseen_stimulus_ += after_onset(bounds.stimulus);
   }
   // However short, blinks and glances that take up most of the stimulus spoil the trial.

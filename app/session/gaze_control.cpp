@@ -40,6 +40,8 @@ bool GazeControl::check_drift(const Scene& cross) {
     checked_at_ = pauses_.breaks();
   } else if (failed_checks_ % most_failed_checks == 0) {
     pauses_.call_experimenter(finding + ". Calibrate the eye tracker again.");
+  } else {
+    explain(Status::broke_fixation, cross);
   }
   return passed;
 }
@@ -62,7 +64,8 @@ Outcome GazeControl::present(const Trial& trial, TrialLoop& loop) const {
 
 void GazeControl::explain(Status status, const Scene& cross) {
   if (status == Status::tracker_lost) {
-    pauses_.call_experimenter("the eye tracker has stalled. Check its program and its cable.");
+    pauses_.call_experimenter(
+        "the eye tracker has stalled or dropped out. Check its program and its cable.");
   } else if (status == Status::broke_fixation) {
     if (const auto interruption =
             screens_.hold(screens_.broke_fixation(cross), message_time).interruption)

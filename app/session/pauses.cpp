@@ -15,6 +15,7 @@ void Pauses::pause(Interruption cause) {
   if (cause == Interruption::device_lost)
     return call_experimenter(
         "the observer's keyboard is gone. Plug it in, and go on from the other one.");
+  if (cause == Interruption::focus_lost) sitting_.warn("Paused: another window took the keyboard.");
   log("paused", name_of(cause));
   wait(cause == Interruption::focus_lost
            ? "Another window took the keyboard. Click here to take it back."

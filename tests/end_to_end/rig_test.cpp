@@ -117,6 +117,10 @@ TEST_F(AtARig, CalibrateFindsTheMonitorsCurveAndMeasuresThroughIt) {
   EXPECT_LT(json_of(calibration_with("LS-100", meter))["linearity_error"], 0.002);
   expect_true_curve();
   EXPECT_EQ(rig().calibration.value().date, today());
+  const SerialDevice later = minolta([&] { return fmt::format("OK00,CcPM {:.3f}", 0.8 * seen()); });
+  Words check = calibration_with("ls-100", later);
+  check.emplace_back("--check");
+  EXPECT_THAT(expect_status(1, check).out, HasSubstr("20.08% of the range"));
 }
 
 class AtATenBitRig : public AtARig {

@@ -65,6 +65,10 @@ TEST(Fixation, SurvivesABlinkUnlessItIsLongOrHidesTheStimulus) {
   EXPECT_EQ(status_with(0, 900, blink), Status::answered);
   EXPECT_EQ(status_with(1450, 3000, blink), Status::answered);
   EXPECT_EQ(status_with(900, 1110, blink), Status::broke_fixation);
+  EXPECT_EQ(status_of([](double time) {
+              return time < 1400 && static_cast<int>(time) % 200 > 10 ? blink : Look{};
+            }),
+            Status::broke_fixation);
   EXPECT_EQ(status_with(1390, 1450, blink), Status::broke_fixation);
 }
 
