@@ -23,8 +23,9 @@ auto ask_for(Terminal& terminal, const Question& question, const std::string& un
     std::string answer = terminal.ask(question);
     std::ranges::replace(answer, ',', '.');
     try {
-      return read(Setting::of_option(question.option,
-                                     number_from(answer) ? trimmed(answer + ' ' + unit) : answer));
+      return read(Setting::of_option(
+          question.option,
+          number_from(answer) ? trimmed(fmt::format("{} {}", answer, unit)) : answer));
     } catch (const InputError& error) {
       if (terminal.is_given(question.option)) throw;
       terminal.tell(error.what());

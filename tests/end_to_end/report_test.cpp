@@ -165,7 +165,7 @@ TEST_F(Reporting, KeepsMarkupInIdsAndConditionsAsText) {
   std::string csv = "observer,cue,category,choice,orientation\n";
   for (int trial = 0; trial < 80; ++trial) {
     csv += std::string(trial % 2 == 0 ? "<script>x</script>" : "=1+1") +
-           (trial % 4 < 2 ? ",\"a\"\"><img>\"," : ",b,") + std::to_string(1 + trial % 3 % 2) + ',' +
+           (trial % 4 < 2 ? R"(,"a""><img>",)" : ",b,") + std::to_string(1 + trial % 3 % 2) + ',' +
            std::to_string(1 + trial % 5 % 2) + ',' + std::to_string(trial % 11 - 5) + '\n';
   }
   report_on(home.folder.write("<i>.csv", csv), {"--model", "fixed,linear", "--max-gradients", "1"});

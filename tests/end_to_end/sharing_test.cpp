@@ -44,10 +44,10 @@ TEST_F(Sharing, TheConfidenceDatabaseExportFitsToTheSameLikelihoodAndNamesNobody
   const std::string csv = out + "/data_Lab_2027.csv";
   EXPECT_EQ(json_of({"export", data, "--format", "confidence-db", "--out", csv})["numbers"],
             json({{"Ada", 1}, {"Bo", 2}}));
+  const char* at =
+      "{sigma: [3, 6, 12], psi: 4, k: [1, 2, 4, 6, 8, 11, 15], lapse_1: 0.01, lapse_repeat: 0.05}";
   const auto fits = [&](const std::string& source) {
-    return json_of({"fit", source, "--model", "fixed", "--at",
-                    "{sigma: [3, 6, 12], psi: 4, k: [1, 2, 4, 6, 8, 11, 15], lapse_1: 0.01, "
-                    "lapse_repeat: 0.05}"})["fits"];
+    return json_of({"fit", source, "--model", "fixed", "--at", at})["fits"];
   };
   const json shared = fits(csv);
   const json own = fits(data);

@@ -32,6 +32,13 @@ bool readable(const Descriptor& socket, int milliseconds) {
   return poll(&watched, 1, milliseconds) > 0;
 }
 
+std::string reply_to(const std::string& command, bool willing, std::set<std::string>& enabled) {
+  const std::string id = command.substr(9, command.find('"', 9) - 9);
+  const bool good = command == "<SET ID=\"" + id + "\" STATE=\"1\" />\r\n" && willing;
+  if (good) enabled.insert(id);
+  return fmt::format("<{} ID=\"{}\" STATE=\"1\" />\r\n", good ? "ACK" : "NACK", id);
+}
+
 }  // namespace
 
 bool isolate_network() {
@@ -75,12 +82,7 @@ void FakeGazepoint::serve(const Descriptor& client, int hertz, const std::stop_t
     std::string out;
     if (std::array<char, 256> bytes{}; readable(client, 0)) {
       if (recv(client.number(), bytes.data(), bytes.size() - 1, 0) <= 0) return;
-      const std::string command = bytes.data();
-      const std::string id = command.substr(9, command.find('"', 9) - 9);
-      const bool good =
-          command == "<SET ID=\"" + id + "\" STATE=\"1\" />\r\n" && mood != Mood::refusing;
-      if (good) enabled.insert(id);
-      out = fmt::format("<{} ID=\"{}\" STATE=\"1\" />\r\n", good ? "ACK" : "NACK", id);
+      out = reply_to(bytes.data(), mood != Mood::refusing, enabled);
     }
     if (mood != Mood::frozen_clock) time = Seconds(Clock::now() - started.load()).count();
     if (enabled.contains("ENABLE_SEND_DATA") && mood != Mood::stalled) {
