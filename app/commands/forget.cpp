@@ -79,6 +79,18 @@ std::map<std::string, Holdings> find_holdings(const ForgetOptions& options, cons
   return studies;
 }
 
+void name_what_remains(const Paths& unreachable, const std::map<std::string, Holdings>& studies,
+                       const fs::path& data) {
+  for (const fs::path& path : unreachable)
+    fmt::print(stderr, "A backup may remain at {}, which cannot be reached.\n", path.string());
+  for (const auto& [study, own] : studies) {
+    for (const fs::path& page : entries_of(data / study)) {
+      if (page.extension() == ".html")
+        fmt::print(stderr, "The report {} may hold their data too.\n", page.string());
+    }
+  }
+}
+
 }  // namespace
 
 void forget(const ForgetOptions& options) {
@@ -138,14 +150,7 @@ void forget(const ForgetOptions& options) {
         "Removed {} and {} of {}. Exports, reports and draws that you made are yours to remove.\n",
         counted(doomed.size() - fits, "file"), counted(fits, "kept fit"), id);
   }
-  for (const fs::path& path : unreachable)
-    fmt::print(stderr, "A backup may remain at {}, which cannot be reached.\n", path.string());
-  for (const auto& [study, own] : studies) {
-    for (const fs::path& page : entries_of(data / study)) {
-      if (page.extension() == ".html")
-        fmt::print(stderr, "The report {} may hold their data too.\n", page.string());
-    }
-  }
+  name_what_remains(unreachable, studies, data);
 }
 
 }  // namespace limen

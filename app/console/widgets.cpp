@@ -82,7 +82,8 @@ void heading(const std::string& words) {
 }
 
 void paragraph(const std::string& words) {
-  ImGui::PushTextWrapPos(0);
+  // At the edge of what shows, even where wider controls make the pane scroll.
+  ImGui::PushTextWrapPos(ImGui::GetWindowContentRegionMax().x + ImGui::GetScrollX());
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopTextWrapPos();
 }

@@ -92,7 +92,7 @@ std::string timeline_of(const Trial& trial) {
 
 std::string design_of(const Protocol& protocol, const Trial& trial) {
   const Block& block = protocol.block(trial.place);
-  const std::string task = block.task->outline().description;
+  std::string task = block.task->outline().description;
   if (trial.staircase)
     return task + fmt::format("Levels were set by a staircase ({}). ",
                               describe(protocol.staircases.at(trial.staircase->definition()).plan));

@@ -6,6 +6,31 @@
 #include "app/store/observer_file.h"
 
 namespace limen {
+namespace {
+
+std::vector<std::string> row_of(const ObserverFile& file, const Run& last, const std::string& id,
+                                const std::string& sessions) {
+  std::map<Status, int> statuses = file.statuses();
+  int others =
+      -statuses[Status::answered] - statuses[Status::late] - statuses[Status::broke_fixation];
+  for (const auto& [status, count] : statuses) others += count;
+  const std::vector<Run> runs = file.runs();
+  const std::string kept =
+      file.kept_late() > 0 ? fmt::format(", and {} kept", file.kept_late()) : "";
+  const bool verified = last.refresh_sd_ms.has_value();
+  const bool tracked =
+      std::ranges::any_of(runs, [](const Run& run) { return run.station.tracker.has_value(); });
+  return {id,
+          sessions,
+          std::to_string(statuses[Status::answered]),
+          verified ? std::to_string(statuses[Status::late]) + kept : "not verified",
+          tracked ? std::to_string(statuses[Status::broke_fixation]) : "not tracked",
+          std::to_string(others),
+          verified ? std::to_string(file.dropped_frames()) : "not verified",
+          verified ? fmt::format("{:.2f}", last.refresh.value) : "not measured"};
+}
+
+}  // namespace
 
 void add_quality(ReportContent& content, const Paths& files) {
   ReportContent::Table table{
@@ -32,23 +57,8 @@ void add_quality(ReportContent& content, const Paths& files) {
     if (finished < planned)
       unfinished.push_back(fmt::format("{} ({} of {}{})", id, finished, planned, ineligible));
 
-    std::map<Status, int> statuses = file.statuses();
-    int others =
-        -statuses[Status::answered] - statuses[Status::late] - statuses[Status::broke_fixation];
-    for (const auto& [status, count] : statuses) others += count;
-    const std::vector<Run> runs = file.runs();
-    const std::string kept =
-        file.kept_late() > 0 ? fmt::format(", and {} kept", file.kept_late()) : "";
-    const bool verified = last.refresh_sd_ms.has_value();
-    const bool tracked =
-        std::ranges::any_of(runs, [](const Run& run) { return run.station.tracker.has_value(); });
     table.rows.push_back(
-        {id, fmt::format("{} of {}{}", finished, planned, ineligible),
-         std::to_string(statuses[Status::answered]),
-         verified ? std::to_string(statuses[Status::late]) + kept : "not verified",
-         tracked ? std::to_string(statuses[Status::broke_fixation]) : "not tracked",
-         std::to_string(others), verified ? std::to_string(file.dropped_frames()) : "not verified",
-         verified ? fmt::format("{:.2f}", last.refresh.value) : "not measured"});
+        row_of(file, last, id, fmt::format("{} of {}{}", finished, planned, ineligible)));
     for (const auto& [session, at, detail, voided] : file.events("note"))
       notes.rows.push_back({id, std::to_string(session) + (voided ? " (voided)" : ""),
                             at.substr(0, 10) + ' ' + at.substr(11, 8), detail});
