@@ -16,7 +16,7 @@ void console(const ConsoleOptions& options) {
   const auto draw = [&] {
     if (run) {
       leaving = !run->draw(shell);
-    } else if (const auto arguments = home.draw(shell)) {
+    } else if (const auto arguments = home.draw()) {
       run.emplace(*arguments, workspace.chosen);
     }
   };

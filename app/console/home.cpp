@@ -95,15 +95,15 @@ void Home::draw_observers() {
   ImGui::EndTable();
 }
 
-void Home::draw_study(const Shell& shell) {
+void Home::draw_study() {
   if (std::exchange(to_id_, false)) ImGui::SetKeyboardFocusHere();
   text_field("##id", "Observer's ID", id_, scaled(200));
   const bool can_pilot = !trimmed(id_).empty() && !rig_.busy();
   const bool can_run = can_pilot && workspace_.has_own_rig;
   ImGui::SameLine();
-  const bool real = button("Start a real run (F5)", can_run) || (can_run && shell.pressed(5));
+  const bool real = button("Start a real run (F5)", can_run);
   ImGui::SameLine();
-  const bool pilot = button("Start a pilot (F6)", can_pilot) || (can_pilot && shell.pressed(6));
+  const bool pilot = button("Start a pilot (F6)", can_pilot);
   ImGui::SameLine();
   ImGui::Checkbox("mouse as gaze", &mouse_gaze_);
   ImGui::SameLine();
@@ -130,12 +130,13 @@ void Home::draw_results() {
                                    : std::vector{data.string()});
   };
   const bool ready = results_ && !results_->busy() && results_->content;
-  if (button("Fit the whole study", !workspace_.observers.empty()))
+  if (button("Fit the whole study (F5)", !workspace_.observers.empty()))
     analyse(workspace_.study_folder(), false);
   ImGui::SameLine();
-  if (button("Fit the chosen observer", !selected_.empty())) analyse(selected_, false);
+  if (button("Fit the chosen observer (F6)", !selected_.empty())) analyse(selected_, false);
   ImGui::SameLine();
-  if (button("Save as a report", ready)) return analyse(std::filesystem::path(analysed_), true);
+  if (button("Save as a report (F7)", ready))
+    return analyse(std::filesystem::path(analysed_), true);
   if (!results_)
     return aside(
         "To choose an observer, click their row in the Study tab. Fits are kept, so only new data "
@@ -144,7 +145,7 @@ void Home::draw_results() {
   if (!results_->content) return alert(results_->failure);
   if (!page_.empty()) {
     ImGui::SameLine();
-    if (button("Open it")) SDL_OpenURL(page_.c_str());
+    if (button("Open it (F8)")) SDL_OpenURL(page_.c_str());
     aside("Saved as " + page_);
   }
   const ReportContent& content = *results_->content;
@@ -158,14 +159,19 @@ void Home::draw_results() {
   end_pane();
 }
 
-std::optional<std::vector<std::string>> Home::draw(const Shell& shell) {
+std::optional<std::vector<std::string>> Home::draw() {
   rig_.update(workspace_);
   if (results_) results_->update();
-  begin_pane("protocols", scaled(230), 0);
+  // The arrow keys cross a table's columns, as they would not two panes.
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, ImVec2(scaled(8), 0));
+  const bool shown = ImGui::BeginTable(
+      "home", 2, 0, {std::max(scaled(1050), ImGui::GetContentRegionAvail().x), 0});
+  ImGui::PopStyleVar();
+  if (!shown) return std::nullopt;
+  ImGui::TableSetupColumn("protocols", ImGuiTableColumnFlags_WidthFixed, scaled(238));
+  ImGui::TableNextColumn();
   draw_protocols();
-  end_pane();
-  ImGui::SameLine(0, scaled(24));
-  begin_pane("work", 0, 0);
+  ImGui::TableNextColumn();
   heading(workspace_.protocol ? workspace_.protocol->name : "This protocol cannot run");
   for (const std::string& problem : {workspace_.rig_problem, workspace_.protocol_problem}) {
     if (!problem.empty()) alert(problem);
@@ -175,20 +181,20 @@ std::optional<std::vector<std::string>> Home::draw(const Shell& shell) {
                        const std::function<void()>& draw_tab) {
     ++number;
     if (!ImGui::BeginTabItem(fmt::format("{} (F{})", name, number).c_str(), nullptr,
-                             shell.pressed(number) ? ImGuiTabItemFlags_SetSelected : 0))
+                             function_key() == number ? ImGuiTabItemFlags_SetSelected : 0))
       return;
     if (workspace_.protocol || !needs_protocol) draw_tab();
     ImGui::EndTabItem();
   };
-  to_id_ = to_id_ || shell.pressed(1);
+  to_id_ = to_id_ || function_key() == 1;
   if (ImGui::BeginTabBar("tabs")) {
-    tab("Study", true, [&] { draw_study(shell); });
+    tab("Study", true, [&] { draw_study(); });
     tab("Preview", true, [&] { preview_.draw(workspace_); });
     tab("Rig", false, [&] { rig_.draw(workspace_); });
     tab("Results", true, [&] { draw_results(); });
     ImGui::EndTabBar();
   }
-  end_pane();
+  ImGui::EndTable();
   if (run_) {
     preview_.close();
     // A fit at full priority could cost the observer frames, and what it has finished is kept.

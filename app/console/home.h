@@ -3,7 +3,6 @@
 #include "app/console/analysis.h"
 #include "app/console/preview_tab.h"
 #include "app/console/rig_tab.h"
-#include "app/console/shell.h"
 
 namespace limen {
 
@@ -13,13 +12,13 @@ class Home {
   explicit Home(Workspace& workspace) : workspace_(workspace) {}
 
   /// Gives the arguments of a run, once one is to start.
-  std::optional<std::vector<std::string>> draw(const Shell& shell);
+  std::optional<std::vector<std::string>> draw();
 
  private:
   void choose(const std::string& protocol);
   void draw_protocols();
   void draw_observers();
-  void draw_study(const Shell& shell);
+  void draw_study();
   void draw_results();
 
   Workspace& workspace_;

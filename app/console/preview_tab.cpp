@@ -64,8 +64,13 @@ void PreviewTab::draw(const Workspace& workspace) {
   if (changed) plan(workspace);
   const Trial& trial = *trial_;
   ImGui::SameLine();
-  if (button(playing_since_ ? "Stop###play" : "Play###play"))
+  if (button(playing_since_ ? "Stop (F5)###play" : "Play (F5)###play"))
     playing_since_ = playing_since_ ? std::nullopt : std::optional(ImGui::GetTime());
+
+  for (const auto& [label, step] : {std::pair{"< (F6)", -1}, {"> (F7)", 1}}) {
+    ImGui::SameLine();
+    if (button(label)) frame_ += step;
+  }
 
   int frames = 0;
   for (const Epoch& epoch : trial.epochs) {

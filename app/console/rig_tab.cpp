@@ -38,7 +38,7 @@ void RigTab::draw(Workspace& workspace) {
       screen.distance.value, rig.gamma.black().value, rig.gamma.white().value, rig.gamma_source()));
   if (const auto age = calibration_age_warning(rig, today())) alert(*age);
 
-  if (button("1. Describe the display", !busy() && (!workspace.has_own_rig || replace_)))
+  if (button("1. Describe the display (F5)", !busy() && (!workspace.has_own_rig || replace_)))
     start(workspace, std::exchange(replace_, false)
                          ? std::vector<std::string>{"rig", "new", "--force"}
                          : std::vector<std::string>{"rig", "new"});
@@ -48,7 +48,7 @@ void RigTab::draw(Workspace& workspace) {
   }
   constexpr std::array meters{"typed", "spotread", "ls-100", "ls-110", "pr-655", "pr-670"};
   const bool serial = meter_ >= 2;
-  if (button("2. Calibrate", !busy() && workspace.has_own_rig)) {
+  if (button("2. Calibrate (F6)", !busy() && workspace.has_own_rig)) {
     std::vector<std::string> words{"rig", "calibrate", "--meter", meters.at(meter_)};
     if (serial) words.push_back("--port=" + port_);
     start(workspace, words);
@@ -60,9 +60,9 @@ void RigTab::draw(Workspace& workspace) {
     ImGui::SameLine();
     text_field("port", "", port_, scaled(220));
   }
-  if (button("3. Test", !busy())) start(workspace, {"rig", "test"});
+  if (button("3. Test (F7)", !busy())) start(workspace, {"rig", "test"});
   ImGui::SameLine();
-  if (button("Test with the photodiode patch", !busy()))
+  if (button("Test with the photodiode patch (F8)", !busy()))
     start(workspace, {"rig", "test", "--photodiode"});
 
   begin_pane("transcript", 0, busy() ? -ImGui::GetFrameHeightWithSpacing() : 0, true);
@@ -77,7 +77,7 @@ void RigTab::draw(Workspace& workspace) {
     command_->send(std::exchange(typed_, "") + '\n');
   }
   ImGui::SameLine();
-  if (button("Stop")) command_->terminate();
+  if (button("Stop (F9)")) command_->terminate();
 }
 
 }  // namespace limen

@@ -35,20 +35,19 @@ void draw_quality(const SessionModel& model) {
 
 }  // namespace
 
-bool RunView::draw_controls(const Shell& shell) {
+bool RunView::draw_controls() {
   if (run_.status) {
-    const bool leaves = button("Back to the study (F10)") || shell.pressed(10);
+    const bool leaves = button("Back to the study (F10)");
     ImGui::SameLine();
     run_.failure.empty() ? paragraph("The run has ended.") : alert(run_.failure);
     return !leaves;
   }
-  if (button(run_.pause ? "Resume (F7)###pause" : "Pause (F7)###pause", run_.in_session) ||
-      (run_.in_session && shell.pressed(7)))
+  if (button(run_.pause ? "Resume (F7)###pause" : "Pause (F7)###pause", run_.in_session))
     run_.send(run_.pause ? "resume" : "pause");
   ImGui::SameLine();
   // It takes two presses within a few seconds, so that a slip of the mouse ends nothing.
   const bool ending = ImGui::GetTime() < ending_until_;
-  if (button(ending ? "Really end (F8)###end" : "End the run (F8)###end") || shell.pressed(8)) {
+  if (button(ending ? "Really end (F8)###end" : "End the run (F8)###end")) {
     constexpr double seconds_to_confirm = 5;
     ending_until_ = ImGui::GetTime() + seconds_to_confirm;
     if (ending) run_.send("end");
@@ -135,19 +134,19 @@ void RunView::draw_figures(const Shell& shell) {
   if (run_.model->kind == "real" && shell.shares_monitor(run_.model->rig.monitor) &&
       !observer_away_) {
     aside("This is the observer's monitor, so accuracy stays hidden until the run has ended.");
-    observer_away_ = button("The observer has left: show the figures", !run_.in_session);
+    observer_away_ = button("The observer has left: show the figures (F9)", !run_.in_session);
     return;
   }
   if (!ImGui::BeginTabBar("figures")) return;
   for (const std::string& warning : run_.warnings) alert(warning);
   if (ImGui::BeginTabItem("Session (F1)", nullptr,
-                          shell.pressed(1) ? ImGuiTabItemFlags_SetSelected : 0)) {
+                          function_key() == 1 ? ImGuiTabItemFlags_SetSelected : 0)) {
     show_plate(run_.accuracy);
     show_plate(run_.staircases);
     ImGui::EndTabItem();
   }
   if (ImGui::BeginTabItem("Models (F2)", nullptr,
-                          shell.pressed(2) ? ImGuiTabItemFlags_SetSelected : 0)) {
+                          function_key() == 2 ? ImGuiTabItemFlags_SetSelected : 0)) {
     const std::optional<ReportContent>& content = run_.fits.content;
     aside((content ? content->description
                    : "The models are fitted at each rest, once there are test trials.") +
@@ -178,7 +177,7 @@ bool RunView::draw(Shell& shell) {
   } else {
     heading("Starting a run");
   }
-  const bool stays = draw_controls(shell);
+  const bool stays = draw_controls();
   if (run_.model) draw_progress(*run_.model);
   draw_question();
   begin_pane("observer", scaled(run_.model ? 400 : 600), 0);

@@ -16,7 +16,7 @@ class RunView {
   bool draw(Shell& shell);
 
  private:
-  bool draw_controls(const Shell& shell);
+  bool draw_controls();
   void draw_question();
   void draw_screen();
   void draw_notes(bool can_type);

@@ -127,7 +127,7 @@ Shell::~Shell() {
 bool Shell::take_events() {
   constexpr Uint64 frame_ms = 40;
   const Uint64 due = SDL_GetTicks64() + frame_ms;
-  function_key_ = 0;
+  function_key() = 0;
   SDL_Event event;
   for (Uint64 now = 0; (now = SDL_GetTicks64()) < due &&
                        SDL_WaitEventTimeout(&event, static_cast<int>(due - now)) != 0;) {
@@ -139,7 +139,7 @@ bool Shell::take_events() {
     ImGui_ImplSDL2_ProcessEvent(&event);
     if (event.type == SDL_MOUSEBUTTONDOWN) take_keyboard();
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0)
-      function_key_ = event.key.keysym.scancode - SDL_SCANCODE_F1 + 1;
+      function_key() = event.key.keysym.scancode - SDL_SCANCODE_F1 + 1;
     // Each gets a frame to itself, or a quick press and release would cancel out.
     if (acts_by_state(event)) break;
   }
@@ -153,7 +153,9 @@ bool Shell::frame(const std::function<void()>& draw) {
   ImGui::NewFrame();
   ImGui::SetNextWindowPos({});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-  ImGui::Begin("limen", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  ImGui::Begin("limen", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_HorizontalScrollbar);
   draw();
   ImGui::End();
   ImGui::Render();

@@ -22,8 +22,6 @@ class Shell {
   /// Waits a little, takes events, and shows what `draw` puts in the window. False once it is
   /// closed.
   bool frame(const std::function<void()>& draw);
-  /// Whether this function key went down just now.
-  [[nodiscard]] bool pressed(int function_key) const { return function_key_ == function_key; }
   [[nodiscard]] bool shares_monitor(int observers_monitor) const;
   void accept_keyboard(bool accepts);
   /// If it accepts it. A bare X server has no window manager to hand it over.
@@ -35,7 +33,6 @@ class Shell {
   std::shared_ptr<void> video_;
   std::shared_ptr<SDL_Window> window_;
   std::shared_ptr<void> context_;
-  int function_key_ = 0;
   bool accepts_keyboard_ = true;
 };
 

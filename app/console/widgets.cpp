@@ -75,6 +75,11 @@ std::uint32_t opaque(std::uint32_t colour) {
 
 float scaled(float length) { return length * ImGui::GetIO().Fonts->Fonts[0]->FontSize / body_size; }
 
+int& function_key() {
+  static int number = 0;
+  return number;
+}
+
 void heading(const std::string& words) {
   ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
   paragraph(words);
@@ -83,7 +88,7 @@ void heading(const std::string& words) {
 
 void paragraph(const std::string& words) {
   // At the edge of what shows, even where wider controls make the pane scroll.
-  ImGui::PushTextWrapPos(ImGui::GetWindowContentRegionMax().x + ImGui::GetScrollX());
+  ImGui::PushTextWrapPos(ImGui::GetContentRegionMax().x + ImGui::GetScrollX());
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopTextWrapPos();
 }
@@ -95,7 +100,8 @@ bool button(const char* label, bool enabled) {
   ImGui::BeginDisabled(!enabled);
   const bool clicked = ImGui::Button(label);
   ImGui::EndDisabled();
-  return clicked;
+  return clicked || (enabled && std::string_view(label).find("(F" + std::to_string(function_key()) +
+                                                             ')') != std::string_view::npos);
 }
 
 bool text_field(const char* id, const char* hint, std::string& text, float width) {

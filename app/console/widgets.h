@@ -16,10 +16,14 @@ std::uint32_t opaque(std::uint32_t colour);
 /// A length on this screen, for one at the usual density.
 float scaled(float length);
 
+/// The number of the function key that went down in this frame, if any.
+int& function_key();
+
 void heading(const std::string& words);
 void paragraph(const std::string& words);
 void aside(const std::string& words);
 void alert(const std::string& words);
+/// A label with "(F5)" in it makes that key press it too.
 bool button(const char* label, bool enabled = true);
 /// True when Return is pressed in it.
 bool text_field(const char* id, const char* hint, std::string& text, float width);

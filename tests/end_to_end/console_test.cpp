@@ -159,10 +159,9 @@ TEST_F(AtTheConsole, PreviewsATrialAndSavesAReportByKeyboardAndMouse) {
   wait_until(is_plain);
   click(520, 130);
   wait_until([&] { return !is_plain(); });
-  screen.client({"xdotool", "key", "F4"});
-  click(350, 94);
+  screen.client({"xdotool", "key", "F4", "sleep", "1", "key", "F5"});
   wait_until([&] { return other.count(first_series, 270, 150, 950, 640) > 0; });
-  click(700, 94);
+  screen.client({"xdotool", "key", "F7"});
   wait_until([&] {
     return std::ranges::any_of(
         std::filesystem::directory_iterator(home.data("short")),
