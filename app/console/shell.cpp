@@ -138,6 +138,8 @@ bool Shell::take_events() {
     if (is_key && !accepts_keyboard_ && event.type != SDL_KEYUP) continue;
     ImGui_ImplSDL2_ProcessEvent(&event);
     if (event.type == SDL_MOUSEBUTTONDOWN) take_keyboard();
+    if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP)
+      click_ = {event.button.x, event.button.y};
     if (event.type == SDL_KEYDOWN && event.key.repeat == 0)
       function_key() = event.key.keysym.scancode - SDL_SCANCODE_F1 + 1;
     // Each gets a frame to itself, or a quick press and release would cancel out.
@@ -150,6 +152,9 @@ bool Shell::frame(const std::function<void()>& draw) {
   if (!take_events()) return false;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplSDL2_NewFrame();
+  // On a busy computer, the pointer may have moved on since.
+  if (const auto click = std::exchange(click_, std::nullopt))
+    ImGui::GetIO().MousePos = {static_cast<float>(click->first), static_cast<float>(click->second)};
   ImGui::NewFrame();
   ImGui::SetNextWindowPos({});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);

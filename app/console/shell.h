@@ -33,6 +33,8 @@ class Shell {
   std::shared_ptr<void> video_;
   std::shared_ptr<SDL_Window> window_;
   std::shared_ptr<void> context_;
+  /// Where a button went down or up in this frame.
+  std::optional<std::pair<int, int>> click_;
   bool accepts_keyboard_ = true;
 };
 

@@ -88,8 +88,11 @@ TEST_F(AtTheConsole, RunsAPilotWithAPauseAndNotesFromLaunchToTheEnd) {
 
   click(60, 60);
   wait_until([&] { return has("events WHERE kind = 'paused'"); });
+  wait_until([&] {
+    click(200, 492);
+    return other.focused() == "limen console";
+  });
   click(200, 492);
-  await_focus("limen console");
   type("=z m <b> z");
   wait_until([&] { return has("events WHERE detail LIKE '=z%'"); });
   click(60, 60);
@@ -142,8 +145,10 @@ TEST_F(AtTheConsole, FitsTheModelsDuringARunAndEndsItOnlyWhenAskedTwice) {
        "[{blocks: [test, test, test]}]\n");
   start_pilot();
   answer_until("trials WHERE trial = 6");
-  click(600, 138);
-  wait_until([&] { return other.count(first_series, 440, 200, 790, 500) > 100; });
+  wait_until([&] {
+    click(600, 138);
+    return other.count(first_series, 440, 200, 790, 500) > 100;
+  });
   EXPECT_FALSE(std::filesystem::exists(home.folder / ".cache/limen"));
   click(200, 60);
   EXPECT_FALSE(has("events WHERE kind = 'aborted'"));
