@@ -2,7 +2,8 @@ find_package(yaml-cpp REQUIRED)
 find_library(LIBCSV csv REQUIRED)
 
 add_library(limen_paradigms
-  input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp input/text.cpp
+  input/attachments.cpp input/error.cpp input/quantities.cpp input/setting.cpp input/table.cpp
+  input/text.cpp
   blocks.cpp calibration.cpp equipment.cpp fixation.cpp key.cpp page.cpp procedures.cpp
   protocol.cpp random.cpp readings.cpp rig.cpp schedule.cpp staircase.cpp timeline.cpp trial.cpp variation.cpp
   dots/conditions.cpp dots/design.cpp dots/figures.cpp dots/motion.cpp dots/observer.cpp

@@ -12,6 +12,8 @@
 
 namespace limen {
 
+struct Staircase;
+
 /// A way in which trials differ by design, such as the cue.
 struct Factor {
   struct Condition {
@@ -48,6 +50,8 @@ class Task {
     std::map<std::string, double> shares;
     /// Sentences for a methods section, each with a space after it.
     std::string description;
+    /// Whether a run of blocks of such tasks is ordered by the observer's number, and not shuffled.
+    bool counterbalanced = false;
 
     /// That meet every factor's proportions.
     [[nodiscard]] int fewest_trials() const {
@@ -63,6 +67,8 @@ class Task {
   [[nodiscard]] virtual std::vector<Values> conditions(int trials, Random& random) const = 0;
   /// Given a trial whose values hold its condition, draws the rest and adds epochs and answers.
   virtual void compose(Trial& trial, double level, Random& random) const = 0;
+  /// For a paradigm that `has_variables`: refuses a staircase that could spoil a trial.
+  virtual void check_staircase(const std::string& /*name*/, const Staircase& /*staircase*/) const {}
 };
 
 using Tasks = std::vector<std::shared_ptr<const Task>>;
@@ -78,6 +84,8 @@ class ModelObserver {
   /// The chance of each of the trial's answers.
   [[nodiscard]] virtual std::vector<double> answer_chances(
       const Trial& trial, std::optional<std::size_t> previous_answer) const = 0;
+  /// Unless a model says otherwise, these are log-normal about 0.6 s.
+  [[nodiscard]] virtual Seconds response_time(const Trial& trial, Random& random) const;
 };
 
 /// What is particular to one family of experiments. The schedule, the trial loop and the store know
@@ -88,6 +96,10 @@ class Paradigm {
 
   /// The names in a trial's values and its answers' values, in the order of the data's columns.
   [[nodiscard]] virtual std::vector<std::string> columns() const = 0;
+  /// Of those columns that have one.
+  [[nodiscard]] virtual std::map<std::string, std::string> units() const { return {}; }
+  /// The values that set groups of observers apart. Observers join them in turn, by their numbers.
+  [[nodiscard]] virtual std::vector<Values> groups() const { return {{}}; }
   /// The greatest level that this rig can show.
   [[nodiscard]] virtual double ceiling() const = 0;
   /// With several, the block stands for one block of each, in an order shuffled in each session.
@@ -108,6 +120,8 @@ struct ParadigmKind {
   /// Whether a level that no staircase sets is one of a block's conditions, which the paradigm
   /// reads. Otherwise it is one number, which a session, a screening or an option may give.
   bool level_is_condition = false;
+  /// Whether it has no level at all. Its staircases set variables, which a task finds in the trial.
+  bool has_variables = false;
   /// Whether it has a mark in the middle of the screen for gaze to stay on.
   bool fixates = false;
   /// The keys that it adds to a protocol, to each block, and to a block's practice.

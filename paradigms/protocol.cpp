@@ -9,6 +9,7 @@
 #include "paradigms/blocks.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/gabor/paradigm.h"
+#include "paradigms/input/attachments.h"
 #include "paradigms/input/quantities.h"
 
 namespace limen {
@@ -151,7 +152,9 @@ Source find_protocol(const std::string& path_or_name) {
     throw InputError({path_or_name}, "there is no such file or shipped protocol",
                      fmt::format("Give a YAML file, or one of: {}", fmt::join(shipped, ", ")));
   }
-  return read_yaml_source(path);
+  Source source = read_yaml_source(path);
+  source.attachments = std::make_shared<Attachments>(absolute(path).parent_path());
+  return source;
 }
 
 Protocol parse_protocol(const Source& source, const Rig& rig) {

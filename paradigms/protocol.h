@@ -34,6 +34,8 @@ struct StaircaseLevel {
   /// The factor whose conditions each have a copy of each staircase, if any.
   std::optional<Factor> per;
 
+  /// Of `per`, which may be several factors crossed, with commas between their names.
+  [[nodiscard]] std::string condition_of(const Values& values) const;
   /// Such as "contrast/valid".
   [[nodiscard]] std::string name_for(const std::string& staircase,
                                      std::string_view condition) const {
@@ -61,6 +63,9 @@ struct Block {
   std::string reminder;
   /// Its place, from 0, in a run of blocks whose order the schedule shuffles.
   int part = 0, parts = 1;
+  /// The share of correct answers that ends a run of repeats, and its place in that run, from 0.
+  std::optional<double> criterion;
+  int repeat = 0;
 
   /// Of either kind.
   [[nodiscard]] const StaircaseLevel* staircases() const {
@@ -119,9 +124,14 @@ struct Protocol {
   /// A guess, given how many trials of each block are done.
   [[nodiscard]] Seconds time_left(const Session& session, Hertz refresh,
                                   const std::vector<int>& done = {}) const;
+  /// Whether an observer's number decides a group, or an order of blocks.
+  [[nodiscard]] bool counterbalances() const;
   /// The first test block, or with none the last block of all.
   [[nodiscard]] const Block& main_block() const;
 };
+
+/// The number that an ID ends in, such as 7 for S07.
+std::optional<std::size_t> observer_number(std::string_view id);
 
 std::vector<std::string> shipped_protocols();
 /// A YAML file, or the name of a shipped protocol.

@@ -36,6 +36,8 @@ class Schedule {
   [[nodiscard]] int take(int session) const;
   [[nodiscard]] int answered(int session) const;
   [[nodiscard]] int answered(int session, int block) const;
+  /// Whether a finished block fell short of its criterion.
+  [[nodiscard]] bool failed(int session, int block) const;
   /// Whether a rest separates the trials at these two places.
   [[nodiscard]] bool rest_between(const Place& before, const Place& after) const;
 
@@ -51,7 +53,7 @@ class Schedule {
     int attempts = 0;
     /// How often it has been put back to the end of its stretch.
     int deferrals = 0;
-    bool answered = false;
+    bool answered = false, correct = false;
   };
 
   /// Which run of trials between two rests a slot is in.

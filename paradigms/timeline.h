@@ -15,6 +15,8 @@ struct EpochLength {
   std::optional<Frames> frames;
   /// What the protocol asked for, where that was rounded.
   std::optional<Seconds> rounded_from;
+  /// Where trials differ, `frames` is the shortest and this the longest. Of a wait, its limit.
+  std::optional<Frames> longest;
 };
 
 /// Turns a protocol's durations into whole frames.
@@ -27,6 +29,13 @@ class FrameCounter {
   /// unless it is the `stimulus`.
   [[nodiscard]] std::vector<EpochLength> read(const Setting& durations, const Names& epochs,
                                               std::string_view stimulus) const;
+
+  [[nodiscard]] bool may_round(const std::string& epoch) const {
+    return may_round_.contains(epoch);
+  }
+  /// `frames` need not be whole yet. `what` is how to call that length in a refusal.
+  [[nodiscard]] EpochLength count(const std::string& epoch, double frames, const Setting& duration,
+                                  const std::string& what) const;
 
  private:
   /// The setting's key names the epoch.

@@ -25,7 +25,7 @@ std::optional<double> number_of(const Value& value) {
 }
 
 Moment Trial::moment(std::size_t epoch, Frames frame) const {
-  return {seconds_from(frame, refresh), keyed_bits(noise_seed, epoch, frame.value)};
+  return {seconds_from(frame, refresh), keyed_bits(noise_seed, epoch, frame.value), frame, refresh};
 }
 
 std::vector<const Scene*> Trial::scenes() const {

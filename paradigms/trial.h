@@ -43,6 +43,11 @@ struct Epoch {
   std::optional<Scene> scene_after_error;
   /// Whether a frame out of time in this epoch spoils the trial.
   bool critical = false;
+  /// Of the epoch that waits: when it gives up, and the answer is the one made by `silence`.
+  std::optional<Frames> limit;
+  /// Answers count, and are timed, from this epoch's onset rather than from the wait's. A timed
+  /// epoch keeps its length, but an answer that has already come does away with the wait.
+  bool opens_answers = false;
 
   [[nodiscard]] const Scene& scene_for(bool answered_wrongly) const {
     return answered_wrongly && scene_after_error ? *scene_after_error : scene;
@@ -51,10 +56,30 @@ struct Epoch {
 };
 
 struct Answer {
+  enum class By { key, click, dial, silence };
+
+  /// Where a click gives this answer. The first answer whose target holds the click is the one.
+  struct Target {
+    Point centre;
+    Degrees radius;
+    bool operator==(const Target&) const = default;
+  };
+
   Key key{};
   bool correct = true;
   Values values;
+  By by = By::key;
+  /// A click without one may be anywhere.
+  std::optional<Target> target;
   bool operator==(const Answer&) const = default;
+};
+
+/// An adjustment. Its positions are the trial's first answers, those `By::dial`, in order.
+struct Dial {
+  std::size_t start = 0;
+  /// Whether the first position follows the last.
+  bool circular = false;
+  bool operator==(const Dial&) const = default;
 };
 
 struct StaircaseStep {
@@ -85,6 +110,9 @@ struct Trial {
   /// The true rate, which drift follows.
   Hertz refresh;
   std::uint64_t noise_seed = 0;
+  std::optional<Dial> dial;
+  /// False where no answer is right or wrong.
+  bool scored = true;
 
   /// Counted within the epoch, so that a wait of any length leaves later frames unchanged.
   [[nodiscard]] Moment moment(std::size_t epoch, Frames frame) const;

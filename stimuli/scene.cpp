@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stimuli/fields.h"
+
 namespace limen {
 namespace {
 
@@ -41,6 +43,26 @@ Offset Dots::offset_of(const Dot& dot, Seconds time) const {
   const Degrees travel{speed.value * (time - turn_time).count()};
   return {dot.turning_point.x + std::cos(direction) * travel,
           dot.turning_point.y + std::sin(direction) * travel};
+}
+
+std::vector<std::pair<std::string_view, double>> numbers_of(const Item& item) {
+  std::vector<std::pair<std::string_view, double>> numbers;
+  Item copy = item;
+  fields(copy, [&]<class Field>(const char* name, const Field& field) {
+    if constexpr (std::is_same_v<Field, double>) numbers.emplace_back(name, field);
+  });
+  return numbers;
+}
+
+void follow_courses(Scene& scene, Frames frame, std::size_t dial) {
+  for (const Course& course : scene.courses) {
+    const std::size_t at = course.follows == Course::Follows::dial ? dial : frame.value;
+    fields(scene.items.at(course.item), [&]<class Field>(const char* name, Field& field) {
+      if constexpr (std::is_same_v<Field, double>) {
+        if (course.number == name) field = course.values.at(std::min(at, course.values.size() - 1));
+      }
+    });
+  }
 }
 
 bool on_screen(const Gabor& gabor, const Geometry& geometry) {

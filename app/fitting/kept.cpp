@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <boost/crc.hpp>
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "app/store/paths.h"
 #include "app/store/write_file.h"
+#include "paradigms/input/text.h"
 
 namespace limen {
 
@@ -32,10 +31,6 @@ std::uint32_t checksum(const std::vector<std::uint8_t>& bytes) {
 }
 
 }  // namespace
-
-std::string digest_of(const std::string& text) {
-  return to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(text));
-}
 
 // The ID is in the name so that all of a person's fits can be found.
 KeptFit::KeptFit(const std::filesystem::path& folder, const Job& job)

@@ -7,8 +7,6 @@
 
 namespace limen {
 
-std::string digest_of(const std::string& text);
-
 /// A finished fit in the cache, under a digest of all that it depends on.
 class KeptFit {
  public:

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "stimuli/fields.h"
+
 namespace limen {
 
 Json json_from(const Values& values) {
@@ -22,71 +24,6 @@ Values values_from(const Json& json) {
 }
 
 namespace {
-
-/// Each struct lists its stored fields once, for both directions.
-template <class Visit>
-void fields(Gabor& gabor, Visit visit) {
-  visit("orientation_deg", gabor.orientation.value);
-  visit("cycles_per_deg", gabor.frequency.value);
-  visit("envelope_sd_deg", gabor.envelope_sd.value);
-  visit("contrast", gabor.contrast.value);
-  visit("drift_hz", gabor.drift.value);
-  visit("phase_deg", gabor.phase.value);
-}
-
-template <class Visit>
-void fields(Cross& cross, Visit visit) {
-  visit("arm_length_deg", cross.arm_length.value);
-  visit("line_width_deg", cross.line_width.value);
-  visit("arms", cross.arms);
-}
-
-template <class Visit>
-void fields(Text& text, Visit visit) {
-  visit("words", text.words);
-  visit("size_deg", text.size.value);
-  visit("wrap_deg", text.wrap.value);
-  visit("luminance", text.luminance.value);
-  visit("align", text.align);
-}
-
-template <class Visit>
-void fields(Dots::Dot& dot, Visit visit) {
-  visit("x_deg", dot.turning_point.x.value);
-  visit("y_deg", dot.turning_point.y.value);
-  visit("direction_deg", dot.direction.value);
-  visit("turn_deg", dot.turn.value);
-  visit("luminance", dot.luminance.value);
-}
-
-template <class Visit>
-void fields(Dots& dots, Visit visit) {
-  visit("diameter_deg", dots.diameter.value);
-  visit("deg_per_s", dots.speed.value);
-  double turn_time = dots.turn_time.count();
-  visit("turn_time_s", turn_time);
-  dots.turn_time = Seconds{turn_time};
-  visit("dots", dots.dots);
-}
-
-template <class Visit>
-void fields(Patch& patch, Visit visit) {
-  visit("width_deg", patch.width.value);
-  visit("height_deg", patch.height.value);
-  visit("luminance", patch.luminance.value);
-  visit("dithered", patch.dithered);
-}
-
-template <class Visit>
-void fields(Item& item, Visit visit) {
-  std::visit(
-      [&](auto& kind) {
-        visit("x_deg", kind.centre.x.value);
-        visit("y_deg", kind.centre.y.value);
-        fields(kind, visit);
-      },
-      item);
-}
 
 template <class Visit>
 void fields(Place& place, Visit visit) {
@@ -124,7 +61,12 @@ const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>>& 
        {"cross", Cross{}},
        {"text", Text{}},
        {"dots", Dots{}},
-       {"patch", Patch{}}}};
+       {"patch", Patch{}},
+       {"grating", Grating{}},
+       {"noise", Noise{}},
+       {"picture", Picture{}},
+       {"shape", Shape{}},
+       {"dot field", DotField{}}}};
   return kinds;
 }
 

@@ -127,6 +127,7 @@ Setting Setting::parse(const Source& source) {
   const YAML::Node document = load(source);
   Setting root;
   root.where_ = {source.name, document.Mark().line + 1};
+  root.attachments_ = source.attachments;
   Builder().fill(root, document, 0);
   return root;
 }

@@ -33,6 +33,8 @@ class Setting {
   /// Such as "timing.attention.cue".
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const Location& where() const { return where_; }
+  /// Those of its source, which only the outermost setting has.
+  [[nodiscard]] const std::shared_ptr<Attachments>& attachments() const { return attachments_; }
 
   /// Refuses any other key. Call it before reading a map, so that a mistyped key is reported as
   /// such and not as a missing one.
@@ -82,6 +84,7 @@ class Setting {
   std::string key_, path_, text_;
   Location where_;
   std::vector<Setting> children_;
+  std::shared_ptr<Attachments> attachments_;
 };
 
 }  // namespace limen

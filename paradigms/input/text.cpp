@@ -7,6 +7,8 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/locale/utf.hpp>
+#include <boost/uuid/name_generator_sha1.hpp>
+#include <boost/uuid/uuid_io.hpp>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -46,25 +48,38 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-Source read_source(const std::filesystem::path& path, int most_megabytes) {
-  Source source{.name = path.string()};
+std::string read_bytes(const std::filesystem::path& path, int most_megabytes) {
+  std::string bytes;
   std::ifstream file(path, std::ios::binary);
   std::array<char, 1 << 16> chunk{};
   while (file.read(chunk.data(), chunk.size()).gcount() > 0) {
-    source.text.append(chunk.data(), file.gcount());
-    if (source.text.size() > most_megabytes * std::size_t{1'000'000}) {
-      throw InputError({source.name}, fmt::format("the file is over {} MB", most_megabytes),
+    bytes.append(chunk.data(), file.gcount());
+    if (bytes.size() > most_megabytes * std::size_t{1'000'000}) {
+      throw InputError({path.string()}, fmt::format("the file is over {} MB", most_megabytes),
                        "Check that this is the right file, or split it");
     }
   }
   if (!file.eof()) {
-    throw InputError({source.name}, "cannot be read: " + std::generic_category().message(errno),
+    throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(errno),
                      "Check the path");
   }
+  return bytes;
+}
+
+Source source_from(std::string name, std::string bytes) {
+  Source source{std::move(name), std::move(bytes)};
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (source.text.starts_with(byte_order_mark)) source.text.erase(0, byte_order_mark.size());
   require_utf8(source);
   return source;
+}
+
+Source read_source(const std::filesystem::path& path, int most_megabytes) {
+  return source_from(path.string(), read_bytes(path, most_megabytes));
+}
+
+std::string digest_of(const std::string& bytes) {
+  return to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(bytes));
 }
 
 std::string lower_case(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,14 +11,24 @@
 
 namespace limen {
 
+class Attachments;
+
 /// The text of a file, and what to call the file in messages.
 struct Source {
   std::string name;
   std::string text;
+  /// The files that a protocol names, such as images. Without these it can name none.
+  std::shared_ptr<Attachments> attachments;
 };
 
+std::string read_bytes(const std::filesystem::path& path, int most_megabytes);
+/// Refuses what is not UTF-8, and drops a byte-order mark.
+Source source_from(std::string name, std::string bytes);
 /// Reads UTF-8, without its byte-order mark.
 Source read_source(const std::filesystem::path& path, int most_megabytes);
+
+/// A name for these bytes, from their SHA-1.
+std::string digest_of(const std::string& bytes);
 
 std::string lower_case(std::string_view text);
 std::string trimmed(std::string_view text);

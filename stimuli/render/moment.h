@@ -16,6 +16,9 @@ struct Moment {
   Seconds time{};
   /// Well-mixed bits, fresh for each frame.
   std::uint64_t noise = 0;
+  /// The same time in frames, and the true rate.
+  Frames frame;
+  Hertz refresh{100};
 };
 
 }  // namespace limen

@@ -52,6 +52,10 @@ struct Renderer::Parts {
   void paint(const Patch& item, const Scene& scene, Moment moment) const {
     patches.paint(item, scene.background, moment);
   }
+  template <class Other>
+  void paint(const Other& /*item*/, const Scene& /*scene*/, Moment /*moment*/) const {
+    throw std::logic_error("this kind of item has no painter");
+  }
 };
 
 Renderer::Renderer(const Geometry& geometry, const GammaCurve& gamma)
