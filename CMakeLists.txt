@@ -22,8 +22,11 @@ find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 include(assets/embed.cmake)
 
-add_subdirectory(stimuli)
 add_subdirectory(analysis)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-maybe-uninitialized)  # False alarms wherever a scene's item is moved.
+endif()
+add_subdirectory(stimuli)
 add_subdirectory(paradigms)
 add_subdirectory(app)
 
