@@ -37,7 +37,7 @@ add_library(limen_app
   feed/feed.cpp feed/messages.cpp
   devices/child.cpp devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp devices/link.cpp
   devices/markers.cpp devices/model_station.cpp devices/monitors.cpp devices/photometers.cpp
-  devices/platform.cpp devices/window.cpp devices/window_station.cpp
+  devices/mouse.cpp devices/platform.cpp devices/sound.cpp devices/window.cpp devices/window_station.cpp
   devices/gaze/gazepoint.cpp devices/gaze/lsl_gaze.cpp devices/gaze/tracker.cpp
   report/axes.cpp report/comparison.cpp report/content.cpp report/curves.cpp
   report/dot_expectations.cpp report/dot_plates.cpp report/drawing.cpp report/gabor_behaviour.cpp
@@ -45,9 +45,10 @@ add_library(limen_app
   sharing/bids.cpp sharing/confidence_database.cpp
   rig/inspection.cpp rig/loads.cpp rig/photometry.cpp rig/rig_file.cpp rig/ruler.cpp
   session/fixation.cpp session/gaze_control.cpp session/pauses.cpp session/refresh.cpp
+  session/responder.cpp session/stage.cpp
   session/screens.cpp session/session.cpp session/timing.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
-  store/write_file.cpp store/writer.cpp
+  store/attached.cpp store/write_file.cpp store/writer.cpp
   study/backup.cpp study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
   study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)

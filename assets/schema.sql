@@ -31,10 +31,24 @@ CREATE TABLE runs (
   key_method TEXT,                -- X server, evdev
   priority TEXT,                  -- of a real run, and whether its memory was locked
   tracker TEXT,
+  sound TEXT,                     -- SDL's driver and buffer, where the protocol has tones
   ramp TEXT,                      -- JSON: the video card's red, green and blue at 17 even steps
   driver TEXT,                    -- of OpenGL
   model TEXT,                     -- a simulation's model, then its parameters as YAML
   started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))
+);
+
+-- The files that protocols name, such as images and tables of conditions, each once.
+CREATE TABLE files (
+  hash TEXT PRIMARY KEY,          -- from the SHA-1 of its bytes
+  bytes BLOB NOT NULL
+);
+
+CREATE TABLE attachments (
+  run INTEGER NOT NULL REFERENCES runs,
+  name TEXT NOT NULL,             -- as the protocol gives it
+  hash TEXT NOT NULL REFERENCES files,
+  PRIMARY KEY (run, name)
 );
 
 -- A run that was killed has neither 'completed' nor 'aborted'.
@@ -57,8 +71,10 @@ CREATE TABLE attempts (
   block_name TEXT NOT NULL,
   status TEXT NOT NULL,           -- answered, or else why it was offered again
   trial INTEGER UNIQUE,           -- counts the answered attempts, voided ones too
-  correct INTEGER,
-  rt REAL,                        -- seconds from the flip that began the wait
+  correct INTEGER,                -- NULL where no answer is right or wrong
+  taken_as_correct INTEGER,       -- what feedback and staircases went by, even there
+  rt REAL,                        -- seconds from the flip at which answers began to count; NULL where
+                                  -- the wait ran out
   timing_ok INTEGER,              -- NULL where the display was not verified
   dropped_frames INTEGER NOT NULL,
   staircase TEXT,
@@ -76,14 +92,18 @@ CREATE TABLE presentations (
   attempt_id INTEGER PRIMARY KEY REFERENCES attempts,
   plan TEXT NOT NULL,             -- JSON: the whole trial
   flips TEXT NOT NULL,            -- JSON: microseconds from the first flip
-  onsets TEXT NOT NULL            -- JSON: for each epoch that began, its index in flips
+  onsets TEXT NOT NULL,           -- JSON: for each epoch that began, its index in flips. A wait that
+                                  -- was skipped has the same as what followed it
+  controls TEXT NOT NULL          -- JSON: at the first flip and each change, [index in flips, 1 if
+                                  -- drawn as after an error, dial position from 0], with the
+                                  -- pointer's x and y in degrees while it shows
 );
 
 CREATE TABLE keys (
   attempt_id INTEGER NOT NULL REFERENCES attempts,
   time REAL NOT NULL,             -- seconds from the attempt's first flip
   clock TEXT NOT NULL,            -- 'event' if the input event gave the time, 'poll' if the frame loop did
-  key TEXT NOT NULL,              -- by position
+  key TEXT NOT NULL,              -- by position, or 'mouse-left'
   symbol INTEGER NOT NULL,        -- what the layout made of it: Unicode, or an SDL keycode
   down INTEGER NOT NULL
 );
@@ -143,6 +163,13 @@ ORDER BY trial;
 CREATE VIEW flips AS
 SELECT attempt_id, flip.key AS frame, flip.value / 1e6 AS time
 FROM presentations, json_each(presentations.flips) AS flip;
+
+CREATE VIEW controls AS
+SELECT attempt_id, json_extract(change.value, '$[0]') AS frame,
+       json_extract(change.value, '$[2]') AS dial,
+       json_extract(change.value, '$[3]') AS pointer_x,
+       json_extract(change.value, '$[4]') AS pointer_y
+FROM presentations, json_each(presentations.controls) AS change;
 
 CREATE VIEW gaze AS
 SELECT attempt_id, json_extract(sample.value, '$[0]') / 1e6 AS time,

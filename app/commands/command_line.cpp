@@ -413,6 +413,8 @@ void add_replay(CLI::App& app) {
       ->type_name("K");
   verb.add_option("--out", options.out, "Write frame-0000.png... and trial.json here")
       ->type_name("DIR");
+  verb.add_flag("--as-shown", options.as_shown, "Write every frame of the wait, and not just one")
+      ->needs("--out");
   verb.add_flag("--force", options.force, "Overwrite an earlier replay");
 }
 

@@ -103,7 +103,7 @@ struct ReplayOptions {
   std::filesystem::path file;
   int trial = 0;
   std::optional<std::string> out;
-  bool force = false, json = false;
+  bool force = false, json = false, as_shown = false;
 };
 void replay(const ReplayOptions& options);
 

@@ -8,6 +8,20 @@
 #include "app/feed/feed.h"
 
 namespace limen {
+namespace {
+
+std::unique_ptr<Station> open_window(const Rig& rig, bool pilot, bool has_tones,
+                                     Experimenter& experimenter) {
+  if (!pilot) {
+    return std::make_unique<WindowStation>(rig, Window::Mode::exact, "",
+                                           has_tones ? std::make_unique<Speaker>() : nullptr);
+  }
+  const auto warn = [&](const std::string& warning) { experimenter.tell(warning); };
+  return std::make_unique<WindowStation>(rig, Window::Mode::preview, "PILOT",
+                                         has_tones ? speaker_if_any(warn) : nullptr);
+}
+
+}  // namespace
 
 void run(const RunOptions& options) {
   Rig rig = choose_rig(options, !options.pilot);
@@ -23,18 +37,22 @@ void run(const RunOptions& options) {
   // Before any thread starts.
   prepare_for_windows(rig.monitor);
   const std::unique_ptr<Feed> feed =
-      options.feed ? std::make_unique<Feed>(STDIN_FILENO, STDOUT_FILENO) : nullptr;
+      options.feed
+          ? std::make_unique<Feed>(STDIN_FILENO, STDOUT_FILENO,
+                                   std::filesystem::absolute(options.protocol).parent_path())
+          : nullptr;
+  Experimenter& experimenter = feed ? static_cast<Experimenter&>(*feed) : terminal;
   Study study(protocol, rig,
               enrolment_from(options, options.pilot ? FileKind::pilot : FileKind::real, protocol),
-              feed ? static_cast<Experimenter&>(*feed) : terminal);
-  const auto open_window = [&] {
-    return options.pilot ? std::make_unique<WindowStation>(rig, Window::Mode::preview, "PILOT")
-                         : std::make_unique<WindowStation>(rig, Window::Mode::exact, "");
+              experimenter);
+  const bool has_tones = false;
+  const auto open_display = [&] {
+    return open_window(rig, options.pilot, has_tones, experimenter);
   };
   try {
     study.run_next_session(
         [&] {
-          std::unique_ptr<Station> station = std::make_unique<EquippedStation>(rig, open_window);
+          std::unique_ptr<Station> station = std::make_unique<EquippedStation>(rig, open_display);
           return feed ? feed->watch(std::move(station)) : std::move(station);
         },
         feed.get());

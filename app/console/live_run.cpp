@@ -48,14 +48,16 @@ void LiveRun::take_event(const std::string& kind, const std::string& detail) {
 void LiveRun::take(const Json& message) {
   const std::string type = message.at("type");
   if (type == "frame") {
-    scene = message.at("scene");
-    scene_time = Seconds{message.at("time").get<double>()};
+    frame = {message.at("epoch"),
+             {message.at("within").get<int>()},
+             control_change_from(message.at("controls")).controls};
     gaze = message.at("x").is_number() && message.at("y").is_number()
                ? std::optional(Point{{message["x"]}, {message["y"]}})
                : std::nullopt;
   } else if (type == "trial") {
     trial = trial_from(message.at("trial"));
-    scene = 0;
+    if (model) bitmaps_.fill(*trial, model->protocol.source);
+    frame = {trial->epochs.size(), {0}, Controls::at_start(*trial)};
     ++trial_count;
   } else if (type == "attempt") {
     model.value().add(attempt_news_from(message));

@@ -2,6 +2,7 @@
 
 #include "app/console/analysis.h"
 #include "app/console/session_model.h"
+#include "app/store/attached.h"
 
 namespace limen {
 
@@ -30,8 +31,7 @@ class LiveRun {
   /// What is on the observer's screen. The count goes up with each trial or page.
   std::optional<Trial> trial;
   int trial_count = 0;
-  std::size_t scene = 0;
-  Seconds scene_time{};
+  Frame frame;
   std::optional<Point> gaze;
 
  private:
@@ -43,6 +43,7 @@ class LiveRun {
   void refit_if_due();
 
   Child child_;
+  Bitmaps bitmaps_;
   std::filesystem::path file_;
   std::string protocol_, unread_;
   bool changed_ = false, refit_due_ = true;

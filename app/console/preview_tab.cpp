@@ -6,15 +6,18 @@
 #include <algorithm>
 
 #include "app/console/widgets.h"
+#include "app/session/responder.h"
 
 namespace limen {
 namespace {
 
-/// The wait for a key is shown for this long.
+/// A wait with no limit is shown for this long.
 constexpr Seconds waiting{0.5};
 
 int length_of(const Epoch& epoch, Hertz refresh) {
-  return epoch.frames.value_or(Frames{static_cast<int>(waiting.count() * refresh.value)}).value;
+  return epoch.frames
+      .value_or(epoch.limit.value_or(Frames{static_cast<int>(waiting.count() * refresh.value)}))
+      .value;
 }
 
 bool slider(const char* label, int& value, int least, int most) {
@@ -91,14 +94,14 @@ void PreviewTab::draw(const Workspace& workspace) {
   ImGui::SameLine();
   paragraph(now.frames ? fmt::format("{}: frame {} of {}, at {:.0f} ms", now.name, within + 1,
                                      now.frames->value, 1000 * frame_ / trial.refresh.value)
-                       : now.name + ": until a key");
+                       : now.name + ": until an answer");
   ImGui::SetNextItemWidth(-1);
   ImGui::SliderInt("##frame", &frame_, 0, frames - 1, "frame %d");
   aside(values_text(trial));
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const Geometry& screen = workspace.rig.geometry;
   view_->show(
-      now.scene, trial.moment(epoch, {within}),
+      {epoch, {within}, Responder(trial).controls(epoch)},
       std::max(scaled(400), std::min(room.x, room.y * static_cast<float>(screen.width.value /
                                                                          screen.height.value))));
 }

@@ -90,9 +90,7 @@ void RunView::draw_screen() {
   if (run_.in_session && run_.trial) {
     if (!view_) view_.emplace(model.rig, static_cast<int>(scaled(800)));
     if (std::exchange(prepared_, run_.trial_count) != run_.trial_count) view_->prepare(*run_.trial);
-    const std::vector<const Scene*> scenes = run_.trial->scenes();
-    view_->show(*scenes[run_.scene < scenes.size() ? run_.scene : 0], {run_.scene_time},
-                ImGui::GetContentRegionAvail().x);
+    view_->show(run_.frame, ImGui::GetContentRegionAvail().x);
     if (model.tracked && model.protocol.fixation)
       view_->mark({}, model.protocol.fixation->radius, 0x0072B2);
     if (run_.gaze) view_->mark(*run_.gaze, {}, 0xD55E00);

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "app/console/widgets.h"
+#include "app/session/stage.h"
 #include "stimuli/render/gl_object.h"
 #include "stimuli/render/renderer.h"
 
@@ -18,6 +19,7 @@ struct SceneView::Parts {
   }();
   GlObject frame{generated(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
   std::optional<Renderer> renderer;
+  std::optional<Stage> stage;
   ImVec2 corner, size;
 
   template <class Draw>
@@ -50,12 +52,14 @@ SceneView::~SceneView() { glUseProgram(0); }
 void SceneView::prepare(const Trial& trial) {
   parts_->into_picture([&] {
     if (!parts_->renderer) parts_->renderer.emplace(parts_->geometry, parts_->gamma);
-    parts_->renderer->prepare(trial.scenes());
+    parts_->renderer->prepare(parts_->stage.emplace(trial).trial().scenes());
   });
 }
 
-void SceneView::show(const Scene& scene, Moment moment, float width) {
-  parts_->into_picture([&] { parts_->renderer.value().draw(scene, moment); });
+void SceneView::show(const Frame& frame, float width) {
+  Stage& stage = parts_->stage.value();
+  parts_->into_picture(
+      [&] { parts_->renderer.value().draw(stage.scene(frame), stage.moment(frame)); });
   parts_->corner = ImGui::GetCursorScreenPos();
   parts_->size = {width, width * static_cast<float>(parts_->geometry.rows) /
                              static_cast<float>(parts_->geometry.columns)};
@@ -65,7 +69,7 @@ void SceneView::show(const Scene& scene, Moment moment, float width) {
 }
 
 void SceneView::mark(Point centre, Degrees radius, std::uint32_t colour) const {
-  const auto& [geometry, gamma, picture, frame, renderer, corner, size] = *parts_;
+  const auto& [geometry, gamma, picture, frame, renderer, stage, corner, size] = *parts_;
   const double zoom = size.x / static_cast<double>(geometry.columns);
   const Pixels place = pixels_from(centre, geometry);
   const ImVec2 middle{corner.x + static_cast<float>(zoom * place.x),

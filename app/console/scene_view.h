@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "app/devices/station.h"
 #include "paradigms/rig.h"
-#include "paradigms/trial.h"
 
 namespace limen {
 
@@ -14,8 +14,7 @@ class SceneView {
   ~SceneView();
 
   void prepare(const Trial& trial);
-  /// The scene is one of the trial's.
-  void show(const Scene& scene, Moment moment, float width);
+  void show(const Frame& frame, float width);
   /// Over what was just shown. A radius of 0 makes a dot.
   void mark(Point centre, Degrees radius, std::uint32_t colour) const;
 

@@ -8,7 +8,9 @@
 #include "analysis/statistics/across.h"
 #include "app/data/csv.h"
 #include "app/data/selection.h"
+#include "app/store/observer_file.h"
 #include "paradigms/gabor/paradigm.h"
+#include "paradigms/input/attachments.h"
 
 namespace limen {
 namespace {
@@ -20,6 +22,27 @@ Value cell_of(const Values& row, std::string_view column) {
   return found != row.end() ? found->second : Value{};
 }
 
+/// From the protocol's folder, because reading the observer's file can hold up the run. That is
+/// only for when they have changed since the run read them.
+std::shared_ptr<Attachments> attachments_of(const Json& start) {
+  constexpr int most_megabytes = 500;
+  if (!start.contains("attachments")) return nullptr;
+  const std::filesystem::path folder = start.at("folder").get<std::string>();
+  Attachments::Files files;
+  for (const auto& [name, hash] : start["attachments"].items()) {
+    std::error_code unreadable;
+    std::string bytes =
+        is_regular_file(folder / name, unreadable) ? read_bytes(folder / name, most_megabytes) : "";
+    if (digest_of(bytes) != hash.get<std::string>())
+      return ObserverFile(start.at("file").get<std::string>())
+          .last_run()
+          .value()
+          .protocol.attachments;
+    files[name] = {std::move(bytes), hash};
+  }
+  return std::make_shared<Attachments>(std::move(files));
+}
+
 }  // namespace
 
 SessionModel::SessionModel(const Json& start)
@@ -29,7 +52,8 @@ SessionModel::SessionModel(const Json& start)
       own_keyboard(start.at("own_keyboard")),
       tracked(start.at("tracked")),
       rig(rig_from(start.at("rig"), {"the run's rig"})),
-      protocol(parse_protocol({"the run's protocol", start.at("protocol")}, rig)),
+      protocol(
+          parse_protocol({"the run's protocol", start.at("protocol"), attachments_of(start)}, rig)),
       schedule_(protocol, {start.at("seed"), observer}, start.at("voided").get<std::vector<int>>()),
       columns_(start.at("columns").get<std::vector<std::string>>()) {
   for (const Json& attempt : start.at("attempts")) remember(attempt_news_from(attempt));
@@ -77,7 +101,7 @@ Plate SessionModel::accuracy() const {
   std::map<std::string, std::map<Value, Count, decltype(&cue_before)>> blocks;
   const bool has_cues = protocol.kind->name == gabor_paradigm().name;
   for (const Values& row : rows_) {
-    if (number_of(row.at("session")) != session) continue;
+    if (number_of(row.at("session")) != session || row.at("correct") == Value{}) continue;
     Count& count = blocks.try_emplace(text_of(row.at("block_name")), cue_before)
                        .first->second[cell_of(row, has_cues ? "cue" : "set_size")];
     ++count.trials;

@@ -13,6 +13,7 @@ EquippedStation::EquippedStation(const Rig& rig,
   if (plan.serial_markers) markers_.push_back(open_serial_markers(*plan.serial_markers));
   if (plan.lsl_markers) markers_.push_back(open_lsl_markers(*plan.lsl_markers, plan.liblsl));
   if (plan.gaze) tracker_ = open_tracker(*plan.gaze, rig.geometry, plan.liblsl);
+  mouse_is_gaze_ = plan.gaze && std::holds_alternative<MouseGaze>(*plan.gaze);
   display_ = open_display();
   // Not sooner: the Return that started the run may be on this keyboard, and must first come up.
   if (keyboard_path_) keyboard_ = Keyboard::open(*keyboard_path_);
@@ -26,6 +27,11 @@ Station::Description EquippedStation::description() const {
 }
 
 void EquippedStation::prepare(const Trial& trial) {
+  if (mouse_is_gaze_ && uses_mouse(trial)) {
+    throw InputError({"--mouse-gaze"},
+                     "this protocol takes answers from the mouse, which cannot be the eye as well",
+                     "Pilot it without the mouse as its tracker");
+  }
   on_page_ = trial.block_name.empty();
   display_->prepare(trial);
 }
@@ -38,11 +44,15 @@ Instant EquippedStation::show(const Scene& scene, Moment moment) {
 
 std::optional<InputEvent> EquippedStation::poll() {
   if (!keyboard_) return display_->poll();
-  if (const std::optional<InputEvent> event = keyboard_->poll()) return event;
+  return events_.next([&] { return keyboard_->poll(); }, [&] { return poll_display(); });
+}
+
+std::optional<InputEvent> EquippedStation::poll_display() {
   while (const std::optional<InputEvent> event = display_->poll()) {
     // The experimenter's keyboard can pause the run and go on, but never answer.
     if (event->key == Key::escape || (event->key == Key::space && on_page_)) return event;
-    // Nor does the observer's need the focus, and `fault` finds a window that is in the way.
+    // The mouse is the observer's, whose keyboard does not need the focus, and `fault` finds a
+    // window that is in the way.
     if (event->key == Key{} && event->kind != InputEvent::Kind::focus_lost) return event;
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 
@@ -19,12 +20,16 @@ class ModelStation : public Station {
   std::optional<InputEvent> poll() override;
 
  private:
+  std::size_t choose(const Trial& trial, Random& random);
+  /// A place where a click gives this answer.
+  [[nodiscard]] Point aim(const Trial& trial, std::size_t answer, Random& random) const;
+
   Geometry geometry_;
   Seconds period_;
   const ModelObserver& observer_;
   Seed seed_;
   Instant now_;
-  std::optional<InputEvent> press_;
+  std::deque<InputEvent> events_;
   /// By block name and number of answers.
   std::map<std::pair<std::string, std::size_t>, std::optional<std::size_t>> previous_answers_;
 };

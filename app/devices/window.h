@@ -40,6 +40,7 @@ class Window {
   [[nodiscard]] bool is_covered() const { return covered(window_.get()); }
   /// Of the frame buffer, for each colour.
   [[nodiscard]] static int bits();
+  [[nodiscard]] SDL_Window* handle() const { return window_.get(); }
   void raise();
   /// From now on, for timing the drawing alone.
   void swap_at_once();

@@ -17,8 +17,10 @@ Text corner_text(const std::string& words, const Rig& rig) {
 
 }  // namespace
 
-WindowStation::WindowStation(const Rig& rig, Window::Mode mode, const std::string& mark)
+WindowStation::WindowStation(const Rig& rig, Window::Mode mode, const std::string& mark,
+                             std::unique_ptr<Speaker> speaker)
     : window_(rig, mode),
+      speaker_(std::move(speaker)),
       gamma_(rig.gamma),
       drawn_(window_.geometry()),
       renderer_(std::in_place, drawn_, gamma_),
@@ -36,10 +38,16 @@ Station::Description WindowStation::description() const {
           .driver = Renderer::driver(),
           .key_method = "X server",
           .priority = real_time_ ? std::optional(real_time_->description()) : std::nullopt,
+          .sound = speaker_ ? std::optional(speaker_->description()) : std::nullopt,
           .ramp = ramp_};
 }
 
 std::optional<std::string> WindowStation::fault() {
+  if (mouse_ && mouse_->take_failure()) {
+    return "limen could not take the mouse. Let go of its buttons, and close any menu that is "
+           "open.";
+  }
+  if (std::optional<std::string> found = speaker_ ? speaker_->fault() : std::nullopt) return found;
   if (paced_by_clock_) return std::nullopt;
   const std::optional<Monitor> monitor = window_.monitor();
   const std::optional<Ramp>& expected = calibrated_ramp_ ? calibrated_ramp_ : ramp_;
@@ -66,7 +74,38 @@ void WindowStation::prepare(const Trial& trial) {
   mark_.background = trial.afterwards.background;
   std::vector<const Scene*> scenes = trial.scenes();
   scenes.push_back(&mark_);
+  // The pointer is made of patches, whose shader must be ready too.
+  const Scene patch{mark_.background, {Patch{}}};
+  if (uses_mouse(trial)) scenes.push_back(&patch);
   renderer_->prepare(scenes);
+  if (!uses_mouse(trial)) {
+    mouse_.reset();
+  } else if (!mouse_) {
+    mouse_.emplace(window_.handle(), drawn_);
+  }
+  has_dial_ = trial.dial.has_value();
+  if (speaker_) {
+    speaker_->prepare(trial);
+  } else if (!paced_by_clock_ && has_tones(trial)) {
+    throw std::logic_error("the trial has tones, but no sound device was opened");
+  }
+}
+
+std::optional<InputEvent> WindowStation::poll() {
+  return events_.next([&] { return mouse_ ? mouse_->poll() : std::nullopt; },
+                      [&] { return window_.poll(); });
+}
+
+void WindowStation::centre_pointer() {
+  if (mouse_) mouse_->centre(drawn_, has_dial_);
+}
+
+void WindowStation::silence() {
+  if (speaker_) speaker_->silence();
+}
+
+void WindowStation::drain() const {
+  if (speaker_) speaker_->drain();
 }
 
 Instant WindowStation::show(const Scene& scene, Moment moment) {
@@ -89,6 +128,7 @@ Instant WindowStation::show(const Scene& scene, Moment moment) {
     std::this_thread::sleep_until(due_);
   }
   last_flip_ = window_.flip();
+  if (speaker_) speaker_->start(scene);
   return last_flip_;
 }
 

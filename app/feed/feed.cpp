@@ -10,6 +10,7 @@
 
 #include "app/devices/link.h"
 #include "app/report/content.h"
+#include "paradigms/input/attachments.h"
 
 namespace limen {
 
@@ -20,23 +21,30 @@ class Feed::Watched : public Station {
 
   [[nodiscard]] Description description() const override { return station_->description(); }
   void announce(const Marker& marker) override { station_->announce(marker); }
+  void centre_pointer() override { station_->centre_pointer(); }
+  void silence() override { station_->silence(); }
   std::optional<std::string> fault() override { return station_->fault(); }
 
   void prepare(const Trial& trial) override {
     station_->prepare(trial);
     // The console may have had the keyboard during the pause.
     if (std::exchange(was_paused_, feed_.paused_) && !feed_.paused_) station_->take_focus();
-    scenes_ = trial.scenes();
     const std::scoped_lock lock(feed_.guard_);
     feed_.unsent_trial_ = trial;
-    feed_.scene_ = -1;
+    feed_.epoch_ = -1;
   }
 
-  Instant show(const Scene& scene, Moment moment) override {
-    const Instant flip = station_->show(scene, moment);
-    feed_.scene_time_ = moment.time.count();
-    feed_.scene_ = static_cast<int>(std::ranges::find(scenes_, &scene) - scenes_.begin());
-    return flip;
+  Instant show(const Scene& scene, Moment moment) override { return station_->show(scene, moment); }
+
+  void report(const Frame& frame) override {
+    const auto& [dial, pointer, after_error] = frame.controls;
+    feed_.dial_ = dial;
+    feed_.after_error_ = after_error;
+    feed_.pointer_x_ = pointer.value_or(Point{}).x.value;
+    feed_.pointer_y_ = pointer.value_or(Point{}).y.value;
+    feed_.points_ = pointer.has_value();
+    feed_.within_ = frame.within.value;
+    feed_.epoch_ = static_cast<int>(frame.epoch);
   }
 
   std::optional<InputEvent> poll() override {
@@ -65,12 +73,11 @@ class Feed::Watched : public Station {
  private:
   Feed& feed_;
   std::unique_ptr<Station> station_;
-  std::vector<const Scene*> scenes_;
   bool was_paused_ = false;
 };
 
-Feed::Feed(int from_console, int to_console)
-    : from_console_(from_console), to_console_(to_console) {
+Feed::Feed(int from_console, int to_console, std::filesystem::path folder)
+    : from_console_(from_console), to_console_(to_console), folder_(std::move(folder)) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   fcntl(to_console_, F_SETFL, fcntl(to_console_, F_GETFL) | O_NONBLOCK);
   server_ = std::jthread([this](const std::stop_token& stop) {
@@ -113,7 +120,7 @@ std::string Feed::ask(const Question& question) {
 }
 
 void Feed::on_start(const ObserverFile& file) {
-  post([path = file.path().string(), identity = file.require_identity(),
+  post([path = file.path().string(), folder = folder_.string(), identity = file.require_identity(),
         run = file.last_run().value(), voided = file.voided(), attempts = file.attempts(),
         trials = file.trials()] {
     Json json{{"type", "start"},
@@ -129,6 +136,11 @@ void Feed::on_start(const ObserverFile& file) {
               {"voided", voided},
               {"columns", trials.columns},
               {"attempts", Json::array()}};
+    if (run.protocol.attachments) {
+      json["folder"] = folder;
+      for (const auto& [name, attached] : run.protocol.attachments->files())
+        json["attachments"][name] = attached.hash;
+    }
     auto row = trials.rows.begin();
     for (const Attempt& attempt : attempts) {
       AttemptNews news{attempt};
@@ -180,16 +192,20 @@ void Feed::gather(std::string& backlog) {
   const bool keeps_up = backlog.empty();
   std::unique_lock lock(guard_);
   const std::vector<Message> messages = std::exchange(outbox_, {});
-  const int scene = scene_;
+  const int epoch = epoch_;
+  const Controls controls{dial_,
+                          points_ ? std::optional(Point{{pointer_x_}, {pointer_y_}}) : std::nullopt,
+                          after_error_};
   const std::optional<Trial> trial =
       keeps_up ? std::exchange(unsent_trial_, std::nullopt) : std::nullopt;
   lock.unlock();
   for (const Message& message : messages) backlog += json_line(message());
   if (trial) backlog += json_line({{"type", "trial"}, {"trial", json_from(*trial)}});
-  if (keeps_up && scene >= 0)
+  if (keeps_up && epoch >= 0)
     backlog += json_line({{"type", "frame"},
-                          {"scene", scene},
-                          {"time", scene_time_.load()},
+                          {"epoch", epoch},
+                          {"within", within_.load()},
+                          {"controls", json_from(ControlChange{0, controls})},
                           {"x", gaze_x_.load()},
                           {"y", gaze_y_.load()}});
 }

@@ -16,7 +16,8 @@ namespace limen {
 /// so that the run goes on unchanged if the console is slow, frozen or dead. Only a question waits.
 class Feed : public Experimenter, public Spectator {
  public:
-  Feed(int from_console, int to_console);
+  /// `folder` is where the console can find the files that the protocol names.
+  Feed(int from_console, int to_console, std::filesystem::path folder = {});
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
   ~Feed() override;
@@ -45,6 +46,7 @@ class Feed : public Experimenter, public Spectator {
   void obey(const std::string& line);
 
   int from_console_, to_console_;
+  std::filesystem::path folder_;
   std::mutex guard_;
   std::condition_variable answered_;
   std::vector<Message> outbox_;
@@ -56,8 +58,12 @@ class Feed : public Experimenter, public Spectator {
 
   // The frame loop touches only these.
   std::atomic<Order> order_ = Order::none;
-  std::atomic<int> scene_ = -1;
-  std::atomic<double> scene_time_ = 0, gaze_x_ = NAN, gaze_y_ = NAN;
+  std::atomic<double> gaze_x_ = NAN, gaze_y_ = NAN;
+  /// What is on screen. A picture that mixes the parts of two frames does no harm.
+  std::atomic<int> epoch_ = -1, within_ = 0;
+  std::atomic<std::size_t> dial_ = 0;
+  std::atomic<bool> after_error_ = false, points_ = false;
+  std::atomic<double> pointer_x_ = 0, pointer_y_ = 0;
   bool paused_ = false;
 
   std::jthread server_;

@@ -1,7 +1,11 @@
 #include "app/feed/messages.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "app/session/responder.h"
 
 namespace limen {
 namespace {
@@ -9,14 +13,27 @@ namespace {
 bool answered_early(const Trial& trial, const Outcome& outcome) {
   // No choice between stimuli is made faster.
   constexpr Seconds least_time{0.15};
-  std::optional<Instant> onset;
-  for (std::size_t epoch = 0; epoch < outcome.onsets.size(); ++epoch) {
-    if (trial.epochs[epoch].critical) onset = outcome.flips[outcome.onsets[epoch]];
+  // The stimulus is the last critical epoch to begin before answers count, or else that very one.
+  const std::size_t opening = std::min(opening_of(trial), outcome.onsets.size() - 1);
+  std::size_t stimulus = opening;
+  for (std::size_t epoch = 0; epoch <= opening; ++epoch) {
+    if (trial.epochs[epoch].critical) stimulus = epoch;
   }
-  return onset && std::ranges::any_of(outcome.keys, [&](const InputEvent& key) {
-           return key.kind == InputEvent::Kind::key_down && key.time < after(*onset, least_time) &&
-                  std::ranges::count(trial.answers, key.key, &Answer::key) > 0;
-         });
+  const Instant soonest = after(outcome.flips[outcome.onsets[stimulus]], least_time);
+  return std::ranges::any_of(outcome.keys, [&](const InputEvent& key) {
+    return key.kind == InputEvent::Kind::key_down && key.time < soonest &&
+           answer_to_key(trial, key.key);
+  });
+}
+
+std::string name_of_answer(const Trial& trial, const Response& response) {
+  const Answer& answer = trial.answers[response.answer];
+  if (answer.by == Answer::By::key) return name_of(answer.key);
+  if (answer.by == Answer::By::silence) return "no answer";
+  if (!response.click) return fmt::format("dial position {}", response.answer + 1);
+  return answer.target ? fmt::format("target {}", response.answer + 1)
+                       : fmt::format("click at {:.1f}, {:.1f}", response.click->x.value,
+                                     response.click->y.value);
 }
 
 }  // namespace
@@ -26,15 +43,14 @@ AttemptNews AttemptNews::of(const Trial& trial, const Outcome& outcome) {
                     trial.staircase}};
   news.dropped_frames = outcome.dropped.value;
   if (outcome.status != Status::answered) return news;
-  const Answer& answer = trial.answers[outcome.response->answer];
-  news.key = name_of(answer.key);
+  const Response& response = outcome.response.value();
+  news.key = name_of_answer(trial, response);
   news.early = answered_early(trial, outcome);
-  news.row = trial.values;
-  news.row.merge(Values(answer.values));
+  news.row = values_of(trial, response);
   news.row.insert({{"session", trial.place.session},
                    {"block_name", trial.block_name},
-                   {"correct", answer.correct ? 1 : 0},
-                   {"rt", outcome.response->time.count()}});
+                   {"correct", trial.scored ? Value{response.correct ? 1 : 0} : Value{}},
+                   {"rt", response.time ? Value{response.time->count()} : Value{}}});
   if (trial.staircase)
     news.row.insert(
         {{"staircase", trial.staircase->name}, {"staircase_value", trial.staircase->value}});

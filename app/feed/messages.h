@@ -2,7 +2,7 @@
 
 // A run tells the console what happens in lines of JSON, each with a "type":
 //   say, ask, figure   what would go to the terminal
-//   start              the protocol, the rig and all earlier attempts
+//   start              the protocol, its files' hashes, the rig and all earlier attempts
 //   trial, frame       what is on the observer's screen, and where gaze is
 //   attempt, event     what is stored
 // The console's lines have the types answer, note, pause, resume and end.

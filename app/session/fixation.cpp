@@ -41,11 +41,16 @@ std::optional<Status> FixationWait::after_frame(const Outcome& so_far, Instant f
 
 FixationMonitor::FixationMonitor(const Trial& trial, std::optional<FixationRule> rule, Point drift)
     : rule_(rule), drift_(drift) {
+  std::optional<std::size_t> answerable;
   for (std::size_t index = 0; index < trial.epochs.size(); ++index) {
     if (!trial.epochs[index].critical) continue;
     if (std::exchange(decided_, false)) first_epoch_ = index;
     last_epoch_ = index;
-    most_unseen_stimulus_ = seconds_from(trial.epochs[index].frames.value(), trial.refresh) / 2;
+    const std::optional<Frames> frames = trial.epochs[index].frames;
+    // A stimulus that stays through the wait began with the first that could be answered.
+    stimulus_epoch_ = frames ? index : answerable.value_or(index);
+    if (!answerable && index >= opening_of(trial)) answerable = index;
+    stimulus_length_ = frames ? std::optional(seconds_from(*frames, trial.refresh)) : std::nullopt;
   }
 }
 
@@ -53,9 +58,8 @@ FixationMonitor::Bounds FixationMonitor::bounds_in(const Outcome& so_far) const 
   const auto onset = [&](std::size_t epoch) {
     return epoch < so_far.onsets.size() ? so_far.flips[so_far.onsets[epoch]] : Instant::max();
   };
-  Bounds bounds{onset(first_epoch_), onset(last_epoch_), onset(last_epoch_ + 1)};
-  // Only the trial's last flip can follow an answer that no epoch follows.
-  if (so_far.response) bounds.closes = std::min(bounds.closes, so_far.flips.back());
+  Bounds bounds{onset(first_epoch_), onset(stimulus_epoch_), onset(last_epoch_ + 1)};
+  if (so_far.ended) bounds.closes = std::min(bounds.closes, so_far.flips.back());
   return bounds;
 }
 
@@ -76,8 +80,10 @@ std::optional<Status> FixationMonitor::take(const GazeSample& sample, Instant si
     unseen_stimulus_ += after_onset(bounds.stimulus);
   }
   // However short, blinks and glances that take up most of the stimulus spoil the trial.
-  const bool broken =
-      away_ > rule_->glance || blinking_ > rule_->blink || unseen_stimulus_ > most_unseen_stimulus_;
+  if (!stimulus_length_ && decided_)
+    stimulus_length_ = bounds.closes - std::min(bounds.stimulus, bounds.closes);
+  const bool broken = away_ > rule_->glance || blinking_ > rule_->blink ||
+                      (stimulus_length_ && unseen_stimulus_ > *stimulus_length_ / 2);
   return broken ? std::optional(Status::broke_fixation) : std::nullopt;
 }
 

@@ -49,9 +49,9 @@ class FixationMonitor : public GazeWatch {
 
   std::optional<FixationRule> rule_;
   Point drift_;
-  std::size_t first_epoch_ = 0, last_epoch_ = 0, taken_ = 0;
-  /// Half of the last critical epoch.
-  Seconds most_unseen_stimulus_{};
+  std::size_t first_epoch_ = 0, stimulus_epoch_ = 0, last_epoch_ = 0, taken_ = 0;
+  /// Of the last critical epoch, or, where that is the wait, known only once it is over.
+  std::optional<Seconds> stimulus_length_;
   Seconds away_{}, blinking_{}, unseen_stimulus_{};
   bool decided_ = true;
 };

@@ -29,7 +29,16 @@ struct Response {
   /// Into the trial's answers.
   std::size_t answer = 0;
   bool correct = false;
-  Seconds time{};
+  /// Silence has none.
+  std::optional<Seconds> time;
+  /// Of an answer by click.
+  std::optional<Point> click;
+};
+
+struct ControlChange {
+  /// The first to show it.
+  std::size_t flip = 0;
+  Controls controls;
 };
 
 /// What happened when a trial was shown.
@@ -42,14 +51,19 @@ struct Outcome {
 
   /// One for each frame, and a last one for the frame that ended the trial.
   std::vector<Instant> flips;
-  /// For each epoch that began, its index in `flips`.
+  /// For each epoch that began, its index in `flips`. A wait that was skipped shares the next
+  /// one's.
   std::vector<std::size_t> onsets;
+  std::vector<ControlChange> controls;
+  /// With the mouse's button.
   std::vector<InputEvent> keys;
   /// As the tracker gave them, from the first flip on.
   std::vector<GazeSample> gaze;
   /// Where the tracker put the middle of the screen at the last drift check.
   Point drift;
 
+  /// Whether `flips` has its last.
+  bool ended = false;
   Frames dropped;
   /// Whether each frame of the critical epochs lasted one refresh.
   bool on_time = true;

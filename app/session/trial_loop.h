@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/devices/station.h"
-#include "app/session/outcome.h"
+#include "app/session/responder.h"
+#include "app/session/stage.h"
 
 namespace limen {
 
@@ -29,10 +30,12 @@ class TrialLoop {
  private:
   void make_room(const Trial& trial);
   void show_epoch(const Trial& trial, std::size_t index);
+  void show_frame(std::size_t epoch, Frames within);
   void announce(const Trial& trial, std::string_view epoch);
   void take_gaze(Instant flip);
-  void take_events(const Trial& trial);
-  void take_answer(const Trial& trial, const InputEvent& press);
+  void take_events();
+  [[nodiscard]] bool cut_short() const;
+  [[nodiscard]] Status status() const;
 
   Station& station_;
   Focus focus_;
@@ -41,9 +44,10 @@ class TrialLoop {
   /// Kept between trials for the sake of its buffers.
   Outcome outcome_;
   std::size_t most_gaze_samples_ = 0;
-  /// The index in `flips` at which answers began to count.
-  std::optional<std::size_t> wait_onset_;
-  std::optional<InputEvent> first_press_;
+  std::optional<Stage> stage_;
+  std::optional<Responder> responder_;
+  /// Whether answers begin, or cease, to count at the next flip.
+  bool opening_ = false, closing_ = false;
   /// What the watch made of the trial, which overrules an answer.
   std::optional<Status> verdict_;
 };

@@ -122,6 +122,81 @@ Json json_from(const Value& value) {
       value);
 }
 
+namespace {
+
+constexpr std::array<std::string_view, 4> answer_means{"key", "click", "dial", "silence"};
+
+Json json_from(const Answer& answer) {
+  Json json = Json::object();
+  if (answer.by != Answer::By::key)
+    json["by"] = answer_means.at(static_cast<std::size_t>(answer.by));
+  if (answer.by == Answer::By::key || answer.key != Key{})
+    json.update({{"key", name_of(answer.key)}, {"usage", answer.key}});
+  if (const auto& target = answer.target) {
+    json["target"] = {{"x", target->centre.x.value},
+                      {"y", target->centre.y.value},
+                      {"radius", target->radius.value}};
+  }
+  json["correct"] = answer.correct;
+  json["values"] = limen::json_from(answer.values);
+  return json;
+}
+
+Answer answer_from(const Json& json) {
+  const auto by = json.value("by", "key");
+  const auto* means = std::ranges::find(answer_means, by);
+  if (means == answer_means.end())
+    throw std::runtime_error("the trial is answered by " + by + ", which needs a newer limen");
+  Answer answer{json.value("usage", Key{}), json.at("correct"), values_from(json.at("values")),
+                static_cast<Answer::By>(means - answer_means.begin())};
+  if (json.contains("target")) {
+    const Json& target = json["target"];
+    answer.target = {{{target.at("x").get<double>()}, {target.at("y").get<double>()}},
+                     {target.at("radius").get<double>()}};
+  }
+  return answer;
+}
+
+/// A dial's hundreds of positions go in columns, as far as they have the first one's form.
+void add_answers(const Trial& trial, Json& json) {
+  auto answer = trial.answers.begin();
+  if (trial.dial) {
+    Json dial{{"start", trial.dial->start},
+              {"circular", trial.dial->circular},
+              {"correct", Json::array()},
+              {"values", Json::object()}};
+    const auto fits = [&](const Answer& position) {
+      return position.by == Answer::By::dial && position.key == Key{} && !position.target &&
+             std::ranges::equal(position.values, trial.answers.front().values, {},
+                                &Values::value_type::first, &Values::value_type::first);
+    };
+    for (; answer != trial.answers.end() && fits(*answer); ++answer) {
+      dial["correct"].push_back(answer->correct ? 1 : 0);
+      for (const auto& [name, value] : answer->values)
+        dial["values"][name].push_back(limen::json_from(value));
+    }
+    json["dial"] = std::move(dial);
+  }
+  for (; answer != trial.answers.end(); ++answer) json["answers"].push_back(json_from(*answer));
+}
+
+void read_answers(const Json& json, Trial& trial) {
+  if (json.contains("dial")) {
+    const Json& dial = json["dial"];
+    trial.dial = {dial.at("start"), dial.at("circular")};
+    for (std::size_t position = 0; position < dial.at("correct").size(); ++position) {
+      Json values = Json::object();
+      for (const auto& [name, column] : dial.at("values").items())
+        values[name] = column.at(position);
+      trial.answers.push_back(
+          {{}, dial["correct"][position] == 1, values_from(values), Answer::By::dial});
+    }
+  }
+  for (const Json& entry : json.at("answers")) trial.answers.push_back(answer_from(entry));
+}
+
+}  // namespace
+
 Json json_from(const Trial& trial) {
   Json json = written(trial.place);
   json["block_name"] = trial.block_name;
@@ -145,18 +220,16 @@ Json json_from(const Trial& trial) {
                {"frames", frames},
                {"waits", !epoch.frames},
                {"critical", epoch.critical}};
+    if (epoch.limit) entry["limit"] = epoch.limit->value;
+    if (epoch.opens_answers) entry["opens_answers"] = true;
     entry["scene"] = json_from(epoch.scene);
     if (epoch.scene_after_error) entry["scene_after_error"] = json_from(*epoch.scene_after_error);
     json["epochs"].push_back(std::move(entry));
     first_frame += frames;
   }
   json["afterwards"] = json_from(trial.afterwards);
-  for (const Answer& answer : trial.answers) {
-    json["answers"].push_back({{"key", name_of(answer.key)},
-                               {"usage", answer.key},
-                               {"correct", answer.correct},
-                               {"values", json_from(answer.values)}});
-  }
+  if (!trial.scored) json["scored"] = false;
+  add_answers(trial, json);
   return json;
 }
 
@@ -169,7 +242,8 @@ Trial trial_from(const Json& json) {
               .values = values_from(json.at("values")),
               .afterwards = scene_from(json.at("afterwards")),
               .refresh = {json.at("refresh_hz").get<double>()},
-              .noise_seed = std::stoull(json.at("noise_seed").get<std::string>())};
+              .noise_seed = std::stoull(json.at("noise_seed").get<std::string>()),
+              .scored = json.value("scored", true)};
   if (json.contains("staircase")) {
     const Json& step = json["staircase"];
     trial.staircase = {step.at("name"), step.at("level"), step.at("value"), step.at("catch")};
@@ -177,17 +251,30 @@ Trial trial_from(const Json& json) {
   for (const Json& entry : json.at("epochs")) {
     Epoch epoch{.name = entry.at("name"),
                 .scene = scene_from(entry.at("scene")),
-                .critical = entry.at("critical")};
+                .critical = entry.at("critical"),
+                .opens_answers = entry.value("opens_answers", false)};
+    if (entry.contains("limit")) epoch.limit = Frames{entry["limit"].get<int>()};
     if (!entry.at("waits").get<bool>()) epoch.frames = Frames{entry.at("frames").get<int>()};
     if (entry.contains("scene_after_error"))
       epoch.scene_after_error = scene_from(entry["scene_after_error"]);
     trial.epochs.push_back(std::move(epoch));
   }
-  for (const Json& entry : json.at("answers")) {
-    trial.answers.push_back(
-        {entry.at("usage"), entry.at("correct"), values_from(entry.at("values"))});
-  }
+  read_answers(json, trial);
   return trial;
+}
+
+Json json_from(const ControlChange& change) {
+  const auto& [dial, pointer, after_error] = change.controls;
+  Json json = Json::array({change.flip, after_error ? 1 : 0, dial});
+  if (pointer) json.insert(json.end(), {pointer->x.value, pointer->y.value});
+  return json;
+}
+
+ControlChange control_change_from(const Json& json) {
+  ControlChange change{json.at(0), {.dial = json.at(2), .after_error = json.at(1) == 1}};
+  if (json.size() > 3)
+    change.controls.pointer = {{json.at(3).get<double>()}, {json.at(4).get<double>()}};
+  return change;
 }
 
 Json json_from(const Geometry& geometry) { return written(geometry); }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/devices/platform.h"
+#include "app/store/attached.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -61,13 +62,14 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
       "SELECT session, take, protocol_text, rig_text, rig, change_reason, background, ceiling,"
       " geometry, flip_method, driver, refresh_hz, refresh_sd_ms,"
       " strftime('%Y-%m-%d %H:%M', started_at, 'localtime'), changes, model,"
-      " key_method, priority, tracker FROM runs WHERE id = ?",
+      " key_method, priority, tracker, sound FROM runs WHERE id = ?",
       {id});
   if (found.rows.empty()) return std::nullopt;
   const Row& row = found.rows.front();
   return Run{.session = int_of(row[0]),
              .take = int_of(row[1]),
-             .protocol = {"the protocol stored in " + path().string(), text_of(row[2])},
+             .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
+                          stored_attachments(database_, id)},
              .rig = rig_from(Json::parse(text_of(row[4])),
                              {"the rig stored in " + path().string(), text_of(row[3])}),
              .changes = optional_text(row[14]),
@@ -76,7 +78,7 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
              .ceiling = real_of(row[7]),
              .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]),
                          optional_text(row[10]), optional_text(row[15]), optional_text(row[16]),
-                         optional_text(row[17]), optional_text(row[18])},
+                         optional_text(row[17]), optional_text(row[18]), optional_text(row[19])},
              .refresh = {real_of(row[11])},
              .refresh_sd_ms = number_of(row[12]),
              .started = text_of(row[13])};
@@ -190,7 +192,8 @@ std::vector<int> ObserverFile::voided() const {
 std::vector<Attempt> ObserverFile::attempts() const {
   std::vector<Attempt> attempts;
   const Rows found = database_.query(
-      "SELECT session, take, block, slot, attempt, status, correct, staircase, staircase_level,"
+      "SELECT session, take, block, slot, attempt, status, taken_as_correct, staircase, "
+      "staircase_level,"
       " id IN (SELECT max(id) FROM attempts GROUP BY run), staircase_value, is_catch FROM "
       "standing_attempts ORDER BY id");
   for (const Row& row : found.rows) {
@@ -243,7 +246,7 @@ std::vector<std::string> ObserverFile::columns() const {
 
 StoredTrial ObserverFile::trial(int number) const {
   const Rows found = database_.query(
-      "SELECT plan, run, correct, onsets, json_array_length(flips) FROM attempts"
+      "SELECT plan, run, taken_as_correct, onsets, json_array_length(flips), controls FROM attempts"
       " JOIN presentations ON attempt_id = id WHERE trial = ?",
       {number});
   if (found.rows.empty()) {
@@ -262,7 +265,23 @@ StoredTrial ObserverFile::trial(int number) const {
   for (std::size_t epoch = 1; epoch < onsets.size(); ++epoch) {
     stored.shown.push_back({onsets[epoch] - onsets[epoch - 1]});
   }
+  for (const Json& change : Json::parse(text_of(row[5])))
+    stored.controls.push_back(control_change_from(change));
+  Bitmaps().fill(stored.trial, stored.run.protocol);
   return stored;
+}
+
+std::vector<Frame> StoredTrial::frames() const {
+  std::vector<Frame> all;
+  Controls now = Controls::at_start(trial);
+  auto change = controls.begin();
+  for (std::size_t epoch = 0; epoch < shown.size(); ++epoch) {
+    for (int within = 0; within < shown[epoch].value; ++within) {
+      if (change != controls.end() && change->flip == all.size()) now = change++->controls;
+      all.push_back({epoch, {within}, now});
+    }
+  }
+  return all;
 }
 
 }  // namespace limen

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/session/outcome.h"
 #include "app/store/database.h"
 #include "app/store/records.h"
 #include "paradigms/schedule.h"
@@ -16,9 +17,14 @@ struct StoredTrial {
   Run run;
   /// Its row in the `trials` view.
   Rows row;
+  /// As its feedback took it.
   bool correct = false;
   /// How long each epoch really stayed on screen.
   std::vector<Frames> shown;
+  std::vector<ControlChange> controls;
+
+  /// Every frame of its epochs as it was shown.
+  [[nodiscard]] std::vector<Frame> frames() const;
 };
 
 /// One take of a session.

@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
+#include "app/session/responder.h"
+#include "app/store/attached.h"
 #include "app/store/json.h"
 #include "embedded/sql.h"
 
@@ -105,29 +107,36 @@ void Writer::erase() {
 }
 
 void Writer::add_run(const Run& run) {
-  run_ =
-      insert("runs",
-             {{"session", run.session},
-              {"take", run.take},
-              {"program_version", LIMEN_VERSION},
-              {"protocol_text", run.protocol.text},
-              {"rig_text", run.rig.source.text},
-              {"rig", json_from(run.rig).dump()},
-              {"gamma", std::string(run.rig.gamma_source())},
-              {"changes", value_or_null(run.changes)},
-              {"change_reason", value_or_null(run.change_reason)},
-              {"background", run.background.value},
-              {"ceiling", run.ceiling},
-              {"geometry", json_from(run.station.geometry).dump()},
-              {"refresh_hz", run.refresh.value},
-              {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
-              {"flip_method", run.station.flip_method},
-              {"key_method", value_or_null(run.station.key_method)},
-              {"priority", value_or_null(run.station.priority)},
-              {"tracker", value_or_null(run.station.tracker)},
-              {"ramp", run.station.ramp ? Value{Json(run.station.ramp->channels).dump()} : Value{}},
-              {"driver", value_or_null(run.station.driver)},
-              {"model", value_or_null(run.station.model)}});
+  together([&] {
+    run_ = insert_run(run);
+    if (run.protocol.attachments) store_attachments(database(), run_, *run.protocol.attachments);
+  });
+}
+
+Value Writer::insert_run(const Run& run) {
+  return insert("runs", {{"session", run.session},
+                         {"take", run.take},
+                         {"program_version", LIMEN_VERSION},
+                         {"protocol_text", run.protocol.text},
+                         {"rig_text", run.rig.source.text},
+                         {"rig", json_from(run.rig).dump()},
+                         {"gamma", std::string(run.rig.gamma_source())},
+                         {"changes", value_or_null(run.changes)},
+                         {"change_reason", value_or_null(run.change_reason)},
+                         {"background", run.background.value},
+                         {"ceiling", run.ceiling},
+                         {"geometry", json_from(run.station.geometry).dump()},
+                         {"refresh_hz", run.refresh.value},
+                         {"refresh_sd_ms", value_or_null(run.refresh_sd_ms)},
+                         {"flip_method", run.station.flip_method},
+                         {"key_method", value_or_null(run.station.key_method)},
+                         {"priority", value_or_null(run.station.priority)},
+                         {"tracker", value_or_null(run.station.tracker)},
+                         {"sound", value_or_null(run.station.sound)},
+                         {"ramp", run.station.ramp ? Value{Json(run.station.ramp->channels).dump()}
+                                                   : Value{}},
+                         {"driver", value_or_null(run.station.driver)},
+                         {"model", value_or_null(run.station.model)}});
 }
 
 void Writer::add_event(std::string_view kind, std::string_view detail, const std::string& at) {
@@ -157,12 +166,14 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                     {"staircase_value", trial.staircase->value},
                     {"is_catch", flag(trial.staircase->is_catch)}});
   }
-  Values values = trial.values;
-  if (outcome.response) {
-    attempt.insert(
-        {{"correct", flag(outcome.response->correct)}, {"rt", outcome.response->time.count()}});
-    values.merge(Values(trial.answers[outcome.response->answer].values));
+  Values values = values_of(trial, outcome.response);
+  if (const std::optional<Response>& response = outcome.response) {
+    attempt["taken_as_correct"] = flag(response->correct);
+    if (trial.scored) attempt["correct"] = flag(response->correct);
+    if (response->time) attempt["rt"] = response->time->count();
   }
+  Json controls = Json::array();
+  for (const ControlChange& change : outcome.controls) controls.push_back(json_from(change));
   std::vector<std::int64_t> flips;
   std::ranges::transform(outcome.flips, std::back_inserter(flips),
                          [&](Instant flip) { return microseconds(flip - start); });
@@ -181,7 +192,8 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
     insert("presentations", {{"attempt_id", id},
                              {"plan", json_from(trial).dump()},
                              {"flips", fmt::format("[{}]", fmt::join(flips, ","))},
-                             {"onsets", fmt::format("[{}]", fmt::join(outcome.onsets, ","))}});
+                             {"onsets", fmt::format("[{}]", fmt::join(outcome.onsets, ","))},
+                             {"controls", controls.dump()}});
     if (!outcome.gaze.empty()) {
       insert("gaze_samples", {{"attempt_id", id},
                               {"drift_x", outcome.drift.x.value},
@@ -189,12 +201,14 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                               {"samples", gaze_text(outcome)}});
     }
     for (const InputEvent& key : outcome.keys) {
+      using Kind = InputEvent::Kind;
+      const bool of_mouse = key.kind == Kind::button_down || key.kind == Kind::button_up;
       insert("keys", {{"attempt_id", id},
                       {"time", Seconds(key.time - start).count()},
                       {"clock", key.stamped_at_source ? "event" : "poll"},
-                      {"key", name_of(key.key)},
+                      {"key", of_mouse ? "mouse-left" : name_of(key.key)},
                       {"symbol", key.symbol},
-                      {"down", flag(key.kind == InputEvent::Kind::key_down)}});
+                      {"down", flag(key.kind == Kind::key_down || key.kind == Kind::button_down)}});
     }
     for (const ParameterEstimate& estimate : posterior) {
       insert("staircase_states", {{"attempt_id", id},

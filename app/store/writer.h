@@ -39,6 +39,7 @@ class Writer : private FileLock, public ObserverFile {
  private:
   /// Gives the new row's id.
   Value insert(std::string_view table, const Values& cells);
+  Value insert_run(const Run& run);
 
   Value run_;
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "paradigms/input/attachments.h"
+
 namespace limen {
 namespace {
 
@@ -32,6 +34,17 @@ std::string excerpt(const std::string& text, const std::string& other) {
   std::string part = trimmed(text.substr(start, text.find(' ', start + width) - start));
   std::ranges::replace(part, '\n', ' ');
   return fmt::format("\"{}{}...\"", start > 0 ? "..." : "", part);
+}
+
+/// A file that only one of them names shows as a change in what names it.
+void add_changed_files(const Source& before, const Source& now, std::vector<std::string>& lines) {
+  if (!before.attachments || !now.attachments) return;
+  const Attachments::Files& old_files = before.attachments->files();
+  for (const auto& [name, file] : now.attachments->files()) {
+    if (const auto old = old_files.find(name);
+        old != old_files.end() && old->second.hash != file.hash)
+      lines.push_back(fmt::format("file {}: its contents differ", name));
+  }
 }
 
 /// A fixed level is left out: each trial stores its own.
@@ -70,6 +83,7 @@ std::vector<std::string> differences(std::string_view file, const Source& before
 
 std::vector<std::string> differences(const Run& last, const Protocol& protocol, const Rig& rig) {
   std::vector<std::string> lines = differences("protocol", last.protocol, protocol.source);
+  add_changed_files(last.protocol, protocol.source, lines);
   std::ranges::move(differences("rig", last.rig.source, rig.source), std::back_inserter(lines));
   // A table of readings can change while the rig file does not.
   double largest = 0;

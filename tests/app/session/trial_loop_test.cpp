@@ -68,7 +68,7 @@ TEST(TrialLoop, StartsDriftAtOnsetAndTimesTheAnswerFromItsEvent) {
     RC_ASSERT(frames_of(station, 2) == frames);
     RC_ASSERT(station.shown[20].second.time.count() == 0.0);
     RC_ASSERT(station.shown[19 + frames].second.time.count() == (frames - 1) / 100.0);
-    RC_ASSERT(std::abs(outcome.response.value().time.count() - response_ms / 1000) < 1e-8);
+    RC_ASSERT(std::abs(outcome.response.value().time.value().count() - response_ms / 1000) < 1e-8);
     RC_ASSERT(frames_of(station, 5) == 5 && frames_of(station, 4) == 0);
   });
 }
@@ -82,7 +82,7 @@ TEST(TrialLoop, LogsAnEarlyKeyButDoesNotTakeItForTheAnswer) {
     });
     const Outcome outcome = present(station);
     EXPECT_TRUE(outcome.response.value().correct);
-    EXPECT_DOUBLE_EQ(outcome.response.value().time.count(), 0.4);
+    EXPECT_DOUBLE_EQ(outcome.response.value().time.value().count(), 0.4);
     EXPECT_EQ(outcome.keys.size(), 2);
   }
 }
@@ -95,7 +95,7 @@ TEST(TrialLoop, CountsAHeldKeyOnce) {
     for (int repeat = 0; repeat < 100; ++repeat)
       self.send(Kind::key_repeat, 330 + 30 * repeat, left);
   });
-  EXPECT_DOUBLE_EQ(present(station).response.value().time.count(), 0.3);
+  EXPECT_DOUBLE_EQ(present(station).response.value().time.value().count(), 0.3);
   EXPECT_EQ(present(station).status, Status::interrupted);
 }
 
