@@ -6,7 +6,11 @@
 namespace limen::test {
 
 void FakeStation::send(InputEvent::Kind kind, double milliseconds, Key key) {
-  const InputEvent event{kind, after(wait_onset_, Seconds{milliseconds / 1000}), key};
+  send({.kind = kind, .key = key}, milliseconds);
+}
+
+void FakeStation::send(InputEvent event, double milliseconds) {
+  event.time = after(wait_onset_, Seconds{milliseconds / 1000});
   events_.insert(std::ranges::upper_bound(events_, event.time, {}, &InputEvent::time), event);
 }
 

@@ -19,6 +19,7 @@ class FakeStation : public Station {
 
   /// Times count from the flip that begins the trial's wait for a key.
   void send(InputEvent::Kind kind, double milliseconds, Key key = {});
+  void send(InputEvent event, double milliseconds);
   void press(Key key, double milliseconds) { send(InputEvent::Kind::key_down, milliseconds, key); }
 
   [[nodiscard]] Description description() const override {
@@ -34,6 +35,8 @@ class FakeStation : public Station {
   void announce(const Marker& marker) override { markers.emplace_back(marker.epoch, marker.time); }
   std::optional<std::string> fault() override { return trouble; }
 
+  void silence() override { ++silences; }
+
   struct Look {
     std::optional<Point> point = Point{};
     bool sent = true;
@@ -43,6 +46,7 @@ class FakeStation : public Station {
   /// By the milliseconds since a trial's or page's first flip. Each starts on the cross.
   std::function<Look(double)> look;
   std::optional<std::string> trouble;
+  int silences = 0;
   std::vector<std::pair<std::string, Instant>> markers;
 
   /// The time up to each flip, by its number from 0.

@@ -5,11 +5,14 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <thread>
 
 #include "app/devices/equipped_station.h"
+#include "app/devices/link.h"
 #include "app/devices/window_station.h"
 #include "app/session/fixation.h"
 #include "paradigms/schedule.h"
@@ -54,9 +57,10 @@ class OnScreen : public testing::Test {
 /// Counts allocations from the first flip of a trial, and has the answer typed in mid-wait.
 class Counting : public EquippedStation {
  public:
-  explicit Counting(const Rig& rig)
+  explicit Counting(const Rig& rig, limen::Window::Mode mode = limen::Window::Mode::preview,
+                    std::unique_ptr<Speaker> speaker = nullptr)
       : EquippedStation(rig, [&] {
-          return std::make_unique<WindowStation>(rig, limen::Window::Mode::preview, "PILOT");
+          return std::make_unique<WindowStation>(rig, mode, "PILOT", std::move(speaker));
         }) {}
 
   void prepare(const Trial& trial) override {
@@ -69,7 +73,15 @@ class Counting : public EquippedStation {
     at_last_flip = allocations;
     return flip;
   }
+  /// Does the next of `acts` after each frame of the second epoch, uncounted.
+  void report(const Frame& frame) override {
+    if (frame.epoch != 1 || frame.within.value >= std::ssize(acts)) return;
+    const std::size_t before = allocations;
+    acts[frame.within.value]();
+    allocations = before;
+  }
 
+  std::vector<std::function<void()>> acts;
   std::optional<std::size_t> at_first_flip;
   std::size_t at_last_flip = 0;
 };
@@ -109,6 +121,152 @@ TEST_F(OnScreen, TheFrameLoopAllocatesNothingForGazeOrMarkers) {
   EXPECT_GT(TrialLoop(station, TrialLoop::Focus::ignored).present(trial, &monitor).gaze.size(),
             100);
   EXPECT_EQ(station.at_last_flip, station.at_first_flip);
+}
+
+class WithAMouse : public OnScreen {
+ protected:
+  std::function<void()> xdotool(Words command) {
+    command.insert(command.begin(), "xdotool");
+    return [this, command] { screen.client(command); };
+  }
+
+  static Trial trial_with(std::vector<Answer> answers) {
+    answers.push_back({.by = Answer::By::silence});
+    const Scene scene{
+        {30}, {Patch{{}, {1}, {1}}}, {}, {{0, "luminance", Course::Follows::dial, {1, 2, 3}}}};
+    return {.block_name = "test",
+            .epochs = {{"fixation", Frames{2}, {{30}}},
+                       {.name = "response", .scene = scene, .limit = Frames{2000}}},
+            .answers = std::move(answers),
+            .refresh = {100}};
+  }
+
+  static Outcome present(Counting& station, const Trial& trial) {
+    Outcome outcome = TrialLoop(station, TrialLoop::Focus::ignored).present(trial);
+    EXPECT_EQ(station.at_last_flip, station.at_first_flip);
+    return outcome;
+  }
+};
+
+TEST_F(WithAMouse, AClickKeepsItsPlaceAndTimeAndEachTrialStartsInTheMiddle) {
+  // 32 pixels a centimetre, from the reference rig's distance.
+  const auto degrees = [&](double pixels) {
+    return std::atan(pixels / 32 / rig.geometry.distance.value) * 180 / std::numbers::pi;
+  };
+  const Trial trial =
+      trial_with({{.by = Answer::By::click, .target = {{{{0}, {degrees(200)}}, {1}}}}});
+  for (const auto mode : {limen::Window::Mode::exact, limen::Window::Mode::preview}) {
+    Counting station(rig, mode);
+    Instant before;
+    Instant sent;
+    station.acts = {xdotool({"mousemove", "100", "100", "click", "1"}),
+                    xdotool({"mousemove", "640", "270", "click", "3"}), [&] {
+                      before = Clock::now();
+                      xdotool({"mousedown", "1"})();
+                      sent = Clock::now();
+                      std::this_thread::sleep_for(100ms);
+                    }};
+    const Outcome first = present(station, trial);
+    EXPECT_NEAR(first.response.value().click.value().y.value, degrees(210), 1e-9);
+    const Instant clicked = after(first.flips[2], first.response.value().time.value());
+    EXPECT_TRUE(clicked > before - 1ms && clicked < sent + 1ms);
+    // The button is still down.
+    station.acts = {xdotool({"mousemove_relative", "--", "0", "-200"}), xdotool({"mouseup", "1"}),
+                    xdotool({"mousemove_relative", "--", "0", "5", "click", "1"})};
+    EXPECT_NEAR(present(station, trial).response.value().click.value().y.value, degrees(195), 1e-9);
+    EXPECT_FALSE(station.fault());
+  }
+}
+
+TEST_F(WithAMouse, ADialGoesRoundPastTheScreensEdgeAndStepsByWheelAndKey) {
+  Trial trial = trial_with(std::vector<Answer>(320, {.by = Answer::By::dial}));
+  trial.dial = {10, true};
+  Counting station(rig);
+  // Two pixels a position.
+  station.acts.assign(5, xdotool({"mousemove_relative", "300", "7"}));
+  station.acts.push_back(
+      xdotool({"click", "4", "click", "4", "click", "5", "key", "Up", "Right", "Return"}));
+  EXPECT_EQ(present(station, trial).response.value().answer, (10 + 750 + 1 + 2) % 320);
+}
+
+TEST_F(WithAMouse, AButtonHeldElsewhereIsAFaultAndSoIsTheMouseAsAnEye) {
+  const Trial trial = trial_with({{.by = Answer::By::click}});
+  {
+    Counting station(rig);
+    xdotool({"mousedown", "1"})();
+    station.acts = {xdotool({"mouseup", "1"}), [] {}, xdotool({"click", "1"})};
+    EXPECT_GE(present(station, trial).flips.size(), 6);
+    EXPECT_THAT(station.fault(), testing::Optional(testing::HasSubstr("could not take the mouse")));
+  }
+  rig.equipment.gaze = MouseGaze{};
+  EXPECT_THAT(refusal([&] { Counting(rig).prepare(trial); }),
+              testing::HasSubstr("cannot be the eye"));
+}
+
+TEST(Tones, HaveTheirFrequencyAmplitudeLengthRampsAndEar) {
+  const std::vector<float> samples = samples_of({{{1000}, 100ms, 0.4, 10.5ms, false, true}});
+  ASSERT_EQ(samples.size(), 2 * 4800);
+  const auto right = [&](int sample) { return samples[2 * sample + 1]; };
+  int rises = 0;
+  for (int sample = 0; sample + 1 < 4800; ++sample) {
+    ASSERT_EQ(samples[2UL * sample], 0);
+    rises += right(sample) < 0.001F * right(sample + 1) && right(sample + 1) > 1e-9F ? 1 : 0;
+  }
+  EXPECT_EQ(rises, 100);
+  // A cycle is 48 samples, with its peak at the 12th. Halfway up a ramp is 252 from its end.
+  EXPECT_NEAR(right(2412), 0.4, 1e-6);
+  EXPECT_NEAR(right(252), 0.2, 1e-6);
+  EXPECT_NEAR(right(4800 - 252), -0.2, 1e-6);
+  // 0.4 sin²(π/2 · 108/504)
+  EXPECT_NEAR(right(108), 0.043634, 1e-6);
+}
+
+TEST(Tones, AddOutlastTheirTrialAndStopWhenSilenced) {
+  const Scene beep{.tones = {{{12'000}, 1s, 0.25}}};
+  const Trial trial{.epochs = {{"a", Frames{1}, beep}, {"b", Frames{1}, beep, beep}}};
+  Mixer mixer;
+  const auto peak = [&] {
+    std::array<float, 8> cycle{};
+    mixer.mix(cycle);
+    return cycle[2];
+  };
+  mixer.load(Mixer::voices_of(trial));
+  EXPECT_EQ(peak(), 0);
+  mixer.start(trial.epochs[0].scene);
+  EXPECT_EQ(peak(), 0.25);
+  mixer.start(trial.epochs[1].scene_after_error.value());
+  EXPECT_EQ(peak(), 0.5);
+  mixer.start(trial.epochs[1].scene);
+  mixer.load(Mixer::voices_of(trial));
+  EXPECT_EQ(peak(), 0.5);
+  mixer.silence();
+  EXPECT_EQ(peak(), 0);
+}
+
+TEST_F(OnScreen, AToneReachesTheSoundDriverWholeAndOnceWithoutAllocating) {
+  const Folder folder;
+  setenv("SDL_AUDIODRIVER", "dummy", 1);
+  EXPECT_THROW(Speaker(), DeviceError);
+  const Scene beep{.background = {30}, .tones = {{{12'000}, 50ms, 0.25, {}, true, false}}};
+  const Trial trial{.epochs = {{"beep", Frames{3}, beep}}, .refresh = {100}};
+  EXPECT_THROW(Counting(rig, limen::Window::Mode::exact).prepare(trial), std::logic_error);
+
+  setenv("SDL_AUDIODRIVER", "disk", 1);
+  setenv("SDL_DISKAUDIOFILE", (folder / "sound").c_str(), 1);
+  {
+    auto owned = std::make_unique<Speaker>();
+    const Speaker& speaker = *owned;
+    Counting station(rig, limen::Window::Mode::preview, std::move(owned));
+    EXPECT_EQ(station.description().sound, "disk, 48000 Hz, buffer of 512 samples");
+    TrialLoop(station, TrialLoop::Focus::ignored).present(trial);
+    EXPECT_EQ(station.at_last_flip, station.at_first_flip);
+    speaker.drain();
+    EXPECT_FALSE(station.fault());
+  }
+  const std::string bytes = contents(folder / "sound");
+  std::vector<std::array<float, 2>> samples(bytes.size() / 8);
+  std::memcpy(samples.data(), bytes.data(), 8 * samples.size());
+  EXPECT_EQ(std::ranges::count(samples, std::array{0.25F, 0.0F}), 600);
 }
 
 /// The next event for a key, with the time that passed before it was polled.
