@@ -47,7 +47,7 @@ add_library(limen_app
   session/fixation.cpp session/gaze_control.cpp session/pauses.cpp session/refresh.cpp
   session/screens.cpp session/session.cpp session/timing.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
-  store/write_file.cpp store/writer.cpp
+  store/scene_json.cpp store/write_file.cpp store/writer.cpp
   study/backup.cpp study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
   study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)

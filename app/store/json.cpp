@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "stimuli/fields.h"
+#include "app/store/scene_json.h"
 
 namespace limen {
 
@@ -55,60 +55,7 @@ Struct read(const Json& json, Struct target = {}) {
   return target;
 }
 
-const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>>& item_kinds() {
-  static const std::array<std::pair<std::string_view, Item>, std::variant_size_v<Item>> kinds{
-      {{"gabor", Gabor{}},
-       {"cross", Cross{}},
-       {"text", Text{}},
-       {"dots", Dots{}},
-       {"patch", Patch{}},
-       {"grating", Grating{}},
-       {"noise", Noise{}},
-       {"picture", Picture{}},
-       {"shape", Shape{}},
-       {"dot field", DotField{}}}};
-  return kinds;
-}
-
-Json json_from(const Scene& scene) {
-  Json items = Json::array();
-  for (const Item& item : scene.items) {
-    items.push_back(written(item, {{"kind", item_kinds()[item.index()].first}}));
-  }
-  return {{"background", scene.background.value}, {"items", std::move(items)}};
-}
-
-Scene scene_from(const Json& json) {
-  Scene scene{{json.at("background").get<double>()}};
-  for (const Json& item : json.at("items")) {
-    const auto kind = item.at("kind").get<std::string>();
-    const auto* found =
-        std::ranges::find(item_kinds(), kind, &std::pair<std::string_view, Item>::first);
-    if (found == item_kinds().end()) {
-      throw std::runtime_error("the trial shows a " + kind + ", which needs a newer limen");
-    }
-    scene.items.push_back(read(item, found->second));
-  }
-  return scene;
-}
-
 }  // namespace
-
-// nlohmann finds these by argument-dependent lookup.
-static void to_json(Json& json, const Cross::Arm& arm) {
-  json = Json::array({arm.direction.value, arm.luminance.value});
-}
-static void from_json(const Json& json, Cross::Arm& arm) {
-  arm = {{json.at(0).get<double>()}, {json.at(1).get<double>()}};
-}
-static void to_json(Json& json, const Dots::Dot& dot) { json = written(dot); }
-static void from_json(const Json& json, Dots::Dot& dot) { dot = read<Dots::Dot>(json); }
-static void to_json(Json& json, Text::Align align) {
-  json = align == Text::Align::left ? "left" : "centre";
-}
-static void from_json(const Json& json, Text::Align& align) {
-  align = json == "left" ? Text::Align::left : Text::Align::centre;
-}
 
 Json json_from(const Value& value) {
   return std::visit(
