@@ -1,13 +1,16 @@
 find_package(Freetype REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_library(limen_stimuli
-  gamma.cpp geometry.cpp scene.cpp typeset.cpp
-  render/canvas.cpp render/cross_painter.cpp render/dot_painter.cpp render/gabor_painter.cpp
-  render/patch_painter.cpp render/program.cpp render/renderer.cpp render/text_painter.cpp)
+  bitmap.cpp gamma.cpp geometry.cpp noise.cpp resample.cpp scene.cpp typeset.cpp
+  render/canvas.cpp render/dot_painter.cpp render/layer.cpp render/mark_painter.cpp
+  render/pattern_painter.cpp render/picture_painter.cpp render/program.cpp render/quads.cpp
+  render/renderer.cpp render/text_painter.cpp)
 add_library(limen::stimuli ALIAS limen_stimuli)
 target_include_directories(limen_stimuli PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(limen_stimuli PRIVATE Boost::headers fmt::fmt Freetype::Freetype PkgConfig::epoxy)
+target_link_libraries(limen_stimuli
+  PRIVATE Boost::headers fmt::fmt Freetype::Freetype PkgConfig::epoxy PkgConfig::stb)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/shaders/*")
 limen_embed(limen_stimuli shaders ${shaders})

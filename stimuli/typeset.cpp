@@ -127,6 +127,29 @@ void stamp(Coverage& coverage, FT_UInt glyph, double x, int baseline) {
   }
 }
 
+Coverage cropped_to_ink(const Coverage& whole) {
+  int left = whole.columns;
+  int top = whole.rows;
+  int right = 0;
+  int bottom = 0;
+  for (int row = 0; row < whole.rows; ++row) {
+    for (int column = 0; column < whole.columns; ++column) {
+      if (whole.ink[row * whole.columns + column] == 0) continue;
+      left = std::min(left, column);
+      top = std::min(top, row);
+      right = std::max(right, column + 1);
+      bottom = row + 1;
+    }
+  }
+  if (left >= right) return whole;
+  Coverage cropped{right - left, bottom - top};
+  for (std::ptrdiff_t row = top; row < bottom; ++row) {
+    const auto start = whole.ink.begin() + row * whole.columns;
+    cropped.ink.insert(cropped.ink.end(), start + left, start + right);
+  }
+  return cropped;
+}
+
 }  // namespace
 
 std::optional<char32_t> unprintable_character(std::string_view words) {
@@ -167,7 +190,8 @@ Coverage rasterise(const Text& text, Pixels pixels_per_degree) {
     }
     depth += line_height;
   }
-  return coverage;
+  // So a lone letter is centred on its ink, and not on the room that a line leaves for it.
+  return decode(text.words).size() == 1 ? cropped_to_ink(coverage) : coverage;
 }
 
 }  // namespace limen

@@ -1,8 +1,7 @@
+#include "quad.glsl"
+// first: the length and width of an arm, in degrees
 uniform int count;
 uniform vec3 arms[MOST_ARMS];  // unit direction; luminance
-uniform vec2 centre;           // pixels
-uniform vec2 pixel_size;       // degrees
-uniform vec2 arm_size;         // length and width, in degrees
 
 // The share of a pixel, `width` wide and centred on x, that lies between low and high.
 float share(float x, float low, float high, float width) {
@@ -10,7 +9,8 @@ float share(float x, float low, float high, float width) {
 }
 
 void main() {
-  vec2 place = (gl_FragCoord.xy - centre) * pixel_size;
+  vec2 place = from_centre() * pixel_size;
+  vec2 arm_size = first.xy;
   // Arms meet in the middle: a pixel goes to the one that points most nearly at it, and is shared
   // where two tie, so that no arm is larger than another.
   float along = -1e9;
@@ -30,5 +30,5 @@ void main() {
     change += cover * (arms[i].z - background);
   }
   if (covered == 0.0) discard;
-  colour = rounded(background + change / owners);
+  colour = light(change / owners, covered / owners, false);
 }

@@ -5,6 +5,7 @@ uniform float black;
 uniform float cells_per_candela;
 uniform float background;
 uniform uvec2 noise_key;
+uniform vec2 pixel_size;  // degrees
 
 out vec4 colour;
 
@@ -15,18 +16,24 @@ float code_for(float luminance) {
   return line.x + line.y * (place - cell);
 }
 
-// Pixel noise, version 1: uniform on (0, 1). Integer arithmetic gives every driver the same value.
-float noise() {
-  ivec2 pixel = ivec2(gl_FragCoord.xy);
-  uint bits = (uint(pixel.x | pixel.y << 16) ^ noise_key.x) * 0x9E3779B1u;
-  bits = (bits ^ bits >> 16 ^ noise_key.y) * 0x85EBCA6Bu;
-  bits = (bits ^ bits >> 13) * 0xC2B2AE35u;
-  return (float(int(bits >> 16)) + 0.5) / 65536.0;
+// Integer arithmetic gives every driver the same bits. The high ones are the best mixed.
+uint hash(ivec2 cell, uvec2 key) {
+  uint bits = (uint(cell.x | cell.y << 16) ^ key.x) * 0x9E3779B1u;
+  bits = (bits ^ bits >> 16 ^ key.y) * 0x85EBCA6Bu;
+  return (bits ^ bits >> 13) * 0xC2B2AE35u;
 }
+
+// Pixel noise, version 1: uniform on (0, 1).
+float noise() { return (float(int(hash(ivec2(gl_FragCoord.xy), noise_key) >> 16)) + 0.5) / 65536.0; }
 
 vec4 gray(float code) { return vec4(vec3(floor(code) / TOP_CODE), 1.0); }
 
-vec4 rounded(float luminance) { return gray(code_for(luminance) + 0.5); }
-
-// The noisy bit (Allard & Faubert 2008): one of the two neighbouring codes, right on average.
-vec4 dithered(float luminance) { return gray(code_for(luminance) + noise()); }
+// A pixel that hides a share of what is under it, and adds `change` to the background's luminance.
+// Dither is the noisy bit (Allard & Faubert 2008): one of two neighbouring codes, right on average.
+vec4 light(float change, float hidden, bool dither) {
+#ifdef LAYERED
+  return vec4(change, 0.0, 0.0, hidden);
+#else
+  return gray(code_for(background + change) + (dither ? noise() : 0.5));
+#endif
+}

@@ -1,4 +1,4 @@
-uniform float luminance;
-uniform bool dither;
+#include "quad.glsl"
+// whole.x: 1 to dither
 
-void main() { colour = dither ? dithered(luminance) : rounded(luminance); }
+void main() { colour = light(strength, 1.0, whole.x == 1u); }

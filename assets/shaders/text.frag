@@ -1,10 +1,9 @@
-uniform sampler2D coverage;  // top row first
-uniform vec2 top_left;       // pixels
-uniform float ink;
+#include "quad.glsl"
+// first: half the width and height, in pixels
+// image: coverage, with the top row first
 
 void main() {
-  ivec2 texel = ivec2(gl_FragCoord.x - top_left.x, top_left.y - gl_FragCoord.y);
-  float covered = texelFetch(coverage, texel, 0).r;
+  float covered = texelFetch(image, ivec2(first.xy + vec2(1, -1) * from_centre()), 0).r;
   if (covered == 0.0) discard;
-  colour = rounded(mix(background, ink, covered));
+  colour = light(covered * strength, covered, true);
 }

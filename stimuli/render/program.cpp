@@ -26,7 +26,17 @@ void attach(GLuint program, GLenum stage, const std::string& body) {
   glAttachShader(program, shader.name());
 }
 
-std::string shader_file(std::string_view name) { return std::string(embedded::shaders().at(name)); }
+/// With each `#include "file"` replaced by that file, since GLSL has no such directive.
+std::string shader_file(std::string_view name) {
+  constexpr std::string_view directive = "#include \"";
+  std::string source(embedded::shaders().at(name));
+  for (auto at = source.find(directive); at != std::string::npos; at = source.find(directive)) {
+    const std::size_t start = at + directive.size();
+    const std::size_t end = source.find('"', start);
+    source.replace(at, end + 1 - at, embedded::shaders().at(source.substr(start, end - start)));
+  }
+  return source;
+}
 
 }  // namespace
 
@@ -44,16 +54,33 @@ GlObject bind_inverse_gamma(const GammaCurve& gamma) {
   return texture;
 }
 
-Program::Program(std::string_view fragment_shader, const Geometry& geometry,
-                 const GammaCurve& gamma, const std::string& defines,
+GlObject upload_image(GLint format, int columns, int rows, GLenum channels, GLenum type,
+                      const void* texels) {
+  glActiveTexture(GL_TEXTURE0 + image_unit);
+  GlObject texture = bind_new_texture(GL_TEXTURE_2D);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, format, columns, rows, 0, channels, type, texels);
+  return texture;
+}
+
+Program::Program(const Surface& surface, std::string_view fragment_shader, std::string defines,
                  std::string_view vertex_shader)
-    : program_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }),
-      screen_{static_cast<double>(geometry.columns), static_cast<double>(geometry.rows)} {
-  const GLuint name = program_.name();
-  attach(name, GL_VERTEX_SHADER, shader_file(vertex_shader));
+    : surface_(&surface),
+      fragment_shader_(fragment_shader),
+      vertex_shader_(vertex_shader),
+      defines_(std::move(defines)) {}
+
+Program::Linked Program::link(bool layered) const {
+  const auto& [geometry, gamma, scale] = *surface_;
+  GlObject program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
+  const GLuint name = program.name();
+  attach(name, GL_VERTEX_SHADER, shader_file(vertex_shader_));
   attach(name, GL_FRAGMENT_SHADER,
-         fmt::format("#define TOP_CODE {}.0\n", gamma.top_code()) + defines +
-             shader_file("luminance.glsl") + shader_file(fragment_shader));
+         fmt::format("#define TOP_CODE {}.0\n{}{}{}{}", gamma.top_code(),
+                     layered ? "#define LAYERED\n" : "", defines_, shader_file("luminance.glsl"),
+                     shader_file(fragment_shader_)));
   glLinkProgram(name);
   GLint linked = GL_FALSE;
   glGetProgramiv(name, GL_LINK_STATUS, &linked);
@@ -61,34 +88,29 @@ Program::Program(std::string_view fragment_shader, const Geometry& geometry,
     std::array<char, 2048> log{};
     glGetProgramInfoLog(name, log.size(), nullptr, log.data());
     throw std::runtime_error(
-        fmt::format("the OpenGL driver refused {}: {}", fragment_shader, log.data()));
+        fmt::format("the OpenGL driver refused {}: {}", fragment_shader_, log.data()));
   }
-  corners_ = uniform("corners");
-  background_ = uniform("background");
+  const auto place = [&](const char* of) { return glGetUniformLocation(name, of); };
   glUseProgram(name);
-  glUniform1f(uniform("black"), static_cast<float>(gamma.black().value));
-  glUniform1f(uniform("cells_per_candela"),
+  glUniform1i(place("image"), image_unit);
+  glUniform1f(place("black"), static_cast<float>(gamma.black().value));
+  glUniform1f(place("cells_per_candela"),
               static_cast<float>(gamma_cells / (gamma.white() - gamma.black()).value));
+  glUniform2fv(place("screen"), 1, floats(geometry.columns, geometry.rows).data());
+  glUniform2fv(place("pixel_size"), 1, floats(1 / scale.x, 1 / scale.y).data());
+  return {std::move(program), place("background"), place("noise_key")};
 }
 
-GLint Program::uniform(const char* name) const {
-  return glGetUniformLocation(program_.name(), name);
+void Program::use(const Pass& pass) {
+  std::optional<Linked>& linked = pass.layered ? layered_ : direct_;
+  if (!linked) linked = link(pass.layered);
+  in_use_ = linked->program.name();
+  glUseProgram(in_use_);
+  glUniform1f(linked->background, static_cast<float>(pass.background.value));
+  glUniform2ui(linked->noise_key, static_cast<GLuint>(pass.moment.noise),
+               static_cast<GLuint>(pass.moment.noise >> 32U));
 }
 
-void Program::use(Luminance background) const {
-  glUseProgram(program_.name());
-  glUniform1f(background_, static_cast<float>(background.value));
-}
-
-void Program::paint(Pixels centre, Pixels half_size) const {
-  // Edges between pixels leave the driver no choice of which pixels to fill.
-  const auto clip = [](double pixel, double extent) {
-    return static_cast<float>(2 * std::round(pixel) / extent - 1);
-  };
-  glUniform4f(corners_, clip(centre.x - half_size.x, screen_.x),
-              clip(centre.y - half_size.y, screen_.y), clip(centre.x + half_size.x, screen_.x),
-              clip(centre.y + half_size.y, screen_.y));
-  glDrawArrays(GL_TRIANGLE_STRIP, 0, 8);
-}
+GLint Program::uniform(const char* name) const { return glGetUniformLocation(in_use_, name); }
 
 }  // namespace limen

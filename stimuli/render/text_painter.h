@@ -1,33 +1,28 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "stimuli/render/program.h"
-#include "stimuli/scene.h"
+#include "stimuli/render/prepared.h"
+#include "stimuli/render/quads.h"
 
 namespace limen {
 
 class TextPainter {
  public:
-  TextPainter(const Geometry& geometry, const GammaCurve& gamma);
+  explicit TextPainter(const Surface& surface);
   /// Rasterises and uploads the text of these scenes, and forgets all other text.
   void prepare(std::span<const Scene* const> scenes);
-  void paint(const Text& text, Luminance background) const;
+  Stroke stroke(const Text& text, const Pass& pass);
 
  private:
-  struct Prepared {
-    Text text;
+  struct Block {
     Pixels size;
-    GlObject texture;
+    GlObject image;
   };
 
-  [[nodiscard]] Prepared upload(const Text& text) const;
+  static bool same_ink(const Text& a, const Text& b);
 
-  Geometry geometry_;
+  const Surface* surface_;
   Program program_;
-  GLint top_left_, ink_;
-  std::vector<Prepared> prepared_;
+  Prepared<Text, Block, same_ink> blocks_;
 };
 
 }  // namespace limen
