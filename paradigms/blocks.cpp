@@ -13,6 +13,7 @@ namespace {
 constexpr int most_trials = 10'000;
 constexpr std::size_t most_sessions = 1000;
 constexpr std::size_t most_blocks = 200;
+constexpr int usual_repeats = 5;
 
 /// An entry under `blocks`. Where it gives no level, each session gives one.
 struct BlockKind {
@@ -67,10 +68,16 @@ class SessionReader {
   [[nodiscard]] Scene read_page(const Setting& page) const {
     if (page.is_map()) page.allow({"text", "figure"});
     const Setting* figure = page.is_map() ? page.find("figure") : nullptr;
-    const std::optional<Scene> scene =
-        protocol_.style.fit(read_words(page.is_map() ? page["text"] : page, protocol_.style),
-                            figure != nullptr ? protocol_.paradigm->read_figure(*figure) : Figure{},
-                            protocol_.messages.proceed);
+    // The schedule fills these in.
+    std::map<std::string, std::string> fields;
+    const std::vector<Values> groups = protocol_.paradigm->groups();
+    for (const auto& [name, value] : groups.front()) {
+      if (!name.starts_with('#')) fields['{' + name + '}'] = '{' + name + '}';
+    }
+    const std::optional<Scene> scene = protocol_.style.fit(
+        read_words(page.is_map() ? page["text"] : page, protocol_.style, fields),
+        figure != nullptr ? protocol_.paradigm->read_figure(*figure) : Figure{},
+        protocol_.messages.proceed);
     if (!scene) page.refuse("the page does not fit on the screen", "Split it, or drop its figure");
     return *scene;
   }
@@ -92,9 +99,13 @@ class SessionReader {
       if (const Setting* level = setting.find(level_name_)) block.level = read_level(*level, block);
       if (const Setting* vary = setting.find("vary")) {
         block.vary = read_staircases(*vary, block, true);
+      }
+      if (block.vary && !protocol_.kind->has_variables) {
         block.variation = std::make_shared<Variation>(root_, setting.key(), block.part,
                                                       *protocol_.kind, rig_, protocol_.style);
       }
+      if (block.parts > 1 && block.criterion)
+        setting["until"].refuse("a run of blocks cannot be repeated", "Interleave its conditions");
     }
     if (const Setting* practice = setting.find("practice")) {
       kind.practice = read_block(setting, std::string(practice_block),
@@ -114,7 +125,49 @@ class SessionReader {
     Block block{std::move(name), read_trials(length["trials"], *task), task};
     if (const Setting* reminder = setting.find("reminder"))
       block.reminder = read_words(*reminder, protocol_.style, task->outline().fields);
+    if (const Setting* until = length.find("until")) block.criterion = read_criterion(*until);
+    if (const Setting* most = length.find("at_most"); most != nullptr && !block.criterion)
+      most->refuse("there is no criterion to repeat the block for",
+                   "Add, say, 'until: 80% correct'");
     return block;
+  }
+
+  [[nodiscard]] double read_criterion(const Setting& until) const {
+    if (protocol_.kind->has_variables && root_.find("correct") == nullptr &&
+        root_["response"].find("withhold") == nullptr)
+      until.refuse("no answer is right or wrong", "Add a rule under 'correct'");
+    const double percent = read_quantity(until, {{"% correct", 1}, {"%", 1}});
+    require_between(until, percent, 1, 100, "% correct");
+    return percent / 100;
+  }
+
+  /// With as many repeats as a criterion could ask for.
+  static void add_block(Block block, const Setting& length, Session& session) {
+    const Setting* most = length.find("at_most");
+    const int times = !block.criterion  ? 1
+                      : most != nullptr ? most->integer(1, most_blocks)
+                                        : usual_repeats;
+    for (; block.repeat < times; ++block.repeat) {
+      session.blocks.push_back(block);
+      block.instructions.clear();
+    }
+  }
+
+  /// Several factors make one, whose conditions are the combinations that the block has.
+  [[nodiscard]] static Factor read_per(const Setting& per, const Block& block) {
+    const Task::Outline outline = block.task->outline();
+    if (outline.factors.empty())
+      per.refuse(fmt::format("the {} task has no conditions", outline.name), "Remove 'per'");
+    if (!per.is_list()) return per.pick(outline.factors);
+    StaircaseLevel level{.per = Factor{}};
+    for (const Setting& name : per.items())
+      level.per->name += (level.per->name.empty() ? "" : ",") + name.pick(outline.factors).name;
+    Random any({}, {}, Random::Use::order);
+    std::map<std::string, int> counts;
+    for (const Values& condition : block.task->conditions(block.trials, any))
+      ++counts[level.condition_of(condition)];
+    for (const auto& [name, count] : counts) level.per->conditions.push_back({name, count});
+    return *level.per;
   }
 
   [[nodiscard]] Level read_level(const Setting& setting, const Block& block) const {
@@ -149,12 +202,8 @@ class SessionReader {
     if (const Setting* order = setting.find("order"))
       level.in_turn = order->one_of({"shuffled", "in turn"}) == 1;
     if (const Setting* per = setting.find("per")) {
-      const Task::Outline outline = block.task->outline();
-      if (outline.factors.empty()) {
-        per->refuse(fmt::format("the {} task has no conditions", outline.name), "Remove 'per'");
-      }
-      level.per = per->pick(outline.factors);
-    } else if (block.parts > 1) {
+      level.per = read_per(*per, block);
+    } else if (block.parts > 1 && !protocol_.kind->has_variables) {
       setting.refuse("blocks of different conditions would share a staircase",
                      "Add 'per: condition'");
     }
@@ -180,7 +229,7 @@ class SessionReader {
   }
 
   void check_variation(const BlockKind& kind, const Block& block) {
-    if (!block.vary || !checked_.emplace(kind.name, block.part, describe(block.level)).second)
+    if (!block.variation || !checked_.emplace(kind.name, block.part, describe(block.level)).second)
       return;
     if (std::holds_alternative<StaircaseLevel>(block.level)) {
       (*kind.setting)["vary"].refuse(
@@ -196,7 +245,9 @@ class SessionReader {
 
   void add_blocks(BlockKind& kind, const Setting& entry, Session& session) {
     for (Block block : kind.parts) {
-      if (kind.setting->find(level_name_) == nullptr) {
+      if (protocol_.kind->has_variables) {
+        block.level = ConditionLevel{};
+      } else if (kind.setting->find(level_name_) == nullptr) {
         if (entry.find(level_name_) == nullptr) {
           kind.setting->refuse(fmt::format("'{}' is missing", level_name_),
                                "Give it here, or in each session that has this block");
@@ -205,11 +256,11 @@ class SessionReader {
       }
       check_variation(kind, block);
       if (!kind.introduced && kind.practice) {
-        session.blocks.push_back(practice_for(kind, block, entry));
+        add_block(practice_for(kind, block, entry), (*kind.setting)["practice"], session);
         block.instructions.clear();
       }
       kind.introduced = true;
-      session.blocks.push_back(block);
+      add_block(block, *kind.setting, session);
     }
     kind.parts.front().instructions.clear();
   }
@@ -262,12 +313,12 @@ double read_fixed_level(const Setting& setting, double ceiling) {
 
 void allow_block_keys(const Setting& block, const ParadigmKind& kind) {
   Names keys = kind.block_keys;
-  keys.insert(keys.end(),
-              {"trials", kind.level_name, "vary", "practice", "instructions", "reminder"});
+  keys.insert(keys.end(), {"trials", kind.level_name, "vary", "practice", "instructions",
+                           "reminder", "until", "at_most"});
   block.allow(keys);
   if (const Setting* practice = block.find("practice")) {
     keys = kind.practice_keys;
-    keys.insert(keys.end(), {"trials", kind.level_name});
+    keys.insert(keys.end(), {"trials", kind.level_name, "until", "at_most"});
     practice->allow(keys);
   }
 }

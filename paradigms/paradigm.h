@@ -12,8 +12,6 @@
 
 namespace limen {
 
-struct Staircase;
-
 /// A way in which trials differ by design, such as the cue.
 struct Factor {
   struct Condition {
@@ -67,8 +65,6 @@ class Task {
   [[nodiscard]] virtual std::vector<Values> conditions(int trials, Random& random) const = 0;
   /// Given a trial whose values hold its condition, draws the rest and adds epochs and answers.
   virtual void compose(Trial& trial, double level, Random& random) const = 0;
-  /// For a paradigm that `has_variables`: refuses a staircase that could spoil a trial.
-  virtual void check_staircase(const std::string& /*name*/, const Staircase& /*staircase*/) const {}
 };
 
 using Tasks = std::vector<std::shared_ptr<const Task>>;
@@ -88,6 +84,17 @@ class ModelObserver {
   [[nodiscard]] virtual Seconds response_time(const Trial& trial, Random& random) const;
 };
 
+/// How a protocol's data are analysed, where no analysis is built in.
+struct AnalysisPlan {
+  /// Columns that make the conditions, and columns to average.
+  std::vector<std::string> by, of;
+  /// The column that psychometric functions rise with, unless that is a staircase's level.
+  std::string level;
+  std::string function;
+  /// Of each staircase's values.
+  std::map<std::string, std::string> staircase_units;
+};
+
 /// What is particular to one family of experiments. The schedule, the trial loop and the store know
 /// a paradigm only through this.
 class Paradigm {
@@ -100,6 +107,10 @@ class Paradigm {
   [[nodiscard]] virtual std::map<std::string, std::string> units() const { return {}; }
   /// The values that set groups of observers apart. Observers join them in turn, by their numbers.
   [[nodiscard]] virtual std::vector<Values> groups() const { return {{}}; }
+  [[nodiscard]] virtual std::optional<AnalysisPlan> analysis() const { return std::nullopt; }
+  /// Whether it has a mark in the middle of the screen for gaze to stay on.
+  [[nodiscard]] virtual bool has_mark() const { return false; }
+  [[nodiscard]] virtual bool has_tones() const { return false; }
   /// The greatest level that this rig can show.
   [[nodiscard]] virtual double ceiling() const = 0;
   /// With several, the block stands for one block of each, in an order shuffled in each session.
@@ -122,8 +133,6 @@ struct ParadigmKind {
   bool level_is_condition = false;
   /// Whether it has no level at all. Its staircases set variables, which a task finds in the trial.
   bool has_variables = false;
-  /// Whether it has a mark in the middle of the screen for gaze to stay on.
-  bool fixates = false;
   /// The keys that it adds to a protocol, to each block, and to a block's practice.
   Names protocol_keys, block_keys, practice_keys;
   std::shared_ptr<const Paradigm> (*read)(const Setting& protocol, const Rig& rig,

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/split.hpp>
 
 #include "embedded/protocols.h"
 #include "paradigms/blocks.h"
+#include "paradigms/custom/paradigm.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/gabor/paradigm.h"
 #include "paradigms/input/attachments.h"
@@ -16,7 +18,7 @@ namespace limen {
 namespace {
 
 const auto& paradigm_kinds() {
-  static const std::array kinds{gabor_paradigm(), dots_paradigm()};
+  static const std::array kinds{gabor_paradigm(), dots_paradigm(), custom_paradigm()};
   return kinds;
 }
 
@@ -98,12 +100,49 @@ ScreeningPlan read_screening(const Setting& screening, const Protocol& protocol)
   return plan;
 }
 
+Seconds usual_length(const EpochLength& epoch, Hertz refresh) {
+  if (epoch.frames)
+    return seconds_from(*epoch.frames + epoch.longest.value_or(*epoch.frames), refresh) / 2;
+  return epoch.longest ? std::min(time_to_answer, seconds_from(*epoch.longest, refresh))
+                       : time_to_answer;
+}
+
 }  // namespace
+
+std::string StaircaseLevel::condition_of(const Values& values) const {
+  std::vector<std::string> levels;
+  if (per)
+    boost::algorithm::split(levels, per->name, [](char character) { return character == ','; });
+  for (std::string& level : levels) level = text_of(values.at(level));
+  return fmt::to_string(fmt::join(levels, ","));
+}
+
+bool Protocol::counterbalances() const {
+  const auto in_order = [](const Block& block) {
+    return block.parts > 1 && block.task->outline().counterbalanced;
+  };
+  return paradigm->groups().size() > 1 || std::ranges::any_of(sessions, [&](const Session& each) {
+           return std::ranges::any_of(each.blocks, in_order);
+         });
+}
+
+std::optional<std::size_t> observer_number(std::string_view id) {
+  constexpr std::size_t most_digits = 9;
+  const std::string_view digits = id.substr(id.find_last_not_of("0123456789") + 1);
+  if (digits.empty()) return std::nullopt;
+  return std::stoul(
+      std::string(digits.substr(digits.size() - std::min(digits.size(), most_digits))));
+}
 
 int Session::trials() const {
   int total = 0;
-  for (const Block& block : blocks) total += block.trials;
+  for (const Block& block : blocks) total += block.repeat == 0 ? block.trials : 0;
   return total;
+}
+
+int Session::without_repeats(std::size_t count) const {
+  return static_cast<int>(std::ranges::count(
+      std::span(blocks).first(std::min(count, blocks.size())), 0, &Block::repeat));
 }
 
 const Block& Protocol::main_block() const {
@@ -122,10 +161,9 @@ Seconds Protocol::time_left(const Session& session, Hertz refresh,
   for (std::size_t index = 0; index < session.blocks.size(); ++index) {
     const Block& block = session.blocks[index];
     const int answered = index < done.size() ? done[index] : 0;
-    if (answered == block.trials) continue;
+    if (answered == block.trials || (block.repeat > 0 && answered == 0)) continue;
     for (const EpochLength& epoch : block.task->outline().timeline)
-      total += (block.trials - answered) *
-               (epoch.frames ? seconds_from(*epoch.frames, refresh) : time_to_answer);
+      total += (block.trials - answered) * usual_length(epoch, refresh);
     if (answered == 0) total += static_cast<double>(block.instructions.size()) * time_to_read;
     if (rests) stretches += (block.trials - 1) / rests->every + 1 - answered / rests->every;
   }
@@ -165,7 +203,7 @@ Protocol parse_protocol(const Source& source, const Rig& rig) {
   protocol.style = read_page_style(root, rig);
   protocol.messages = read_messages(root, protocol.style);
   protocol.paradigm = protocol.kind->read(root, rig, protocol.style);
-  if (protocol.kind->fixates) protocol.fixation = read_fixation_rule(root);
+  if (protocol.paradigm->has_mark()) protocol.fixation = read_fixation_rule(root);
   if (const Setting* rest = root.find("rest")) protocol.rests = read_rests(*rest);
   if (const Setting* staircases = root.find("staircases")) {
     for (const Setting& staircase : staircases->entries()) {
@@ -192,6 +230,7 @@ std::string describe(const Level& level) {
 }
 
 std::string describe(const Block& block) {
+  if (block.vary && !block.variation) return describe(*block.vary);
   return describe(block.level) + (block.vary ? ", with " + describe(*block.vary) : "");
 }
 

@@ -54,7 +54,8 @@ struct Block {
   int trials = 0;
   std::shared_ptr<const Task> task;
   Level level;
-  /// Staircases on other settings than the level, and the means to set those.
+  /// Staircases on other settings than the level and, unless the task has variables, the means to
+  /// set those.
   std::optional<StaircaseLevel> vary;
   std::shared_ptr<const Variation> variation;
   /// Only the observer's first block of each kind has them.
@@ -76,7 +77,10 @@ struct Block {
 struct Session {
   std::vector<Block> blocks;
 
+  /// Without the repeats that a criterion may add.
   [[nodiscard]] int trials() const;
+  /// How many of its first `count` blocks are not repeats.
+  [[nodiscard]] int without_repeats(std::size_t count = SIZE_MAX) const;
   /// Whether any block's level is of this kind.
   template <class Kind>
   [[nodiscard]] bool uses() const {

@@ -1,12 +1,36 @@
 #include "paradigms/schedule.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <numeric>
 
 namespace limen {
+namespace {
+
+/// A row of a Latin square in which each block follows each other equally often (Williams 1949).
+/// With an odd number, that takes the rows and then the same rows backwards.
+std::vector<int> balanced_order(int count, std::size_t turn) {
+  std::vector<int> order;
+  order.reserve(count);
+  for (int place = 0; place < count; ++place) {
+    const int first_row = place % 2 == 1 ? (place + 1) / 2 : count - place / 2;
+    order.push_back((first_row + static_cast<int>(turn % count)) % count);
+  }
+  if (count % 2 == 1 && turn / count % 2 == 1) std::ranges::reverse(order);
+  return order;
+}
+
+}  // namespace
 
 Schedule::Schedule(const Protocol& protocol, Seed seed, std::vector<int> voided)
-    : protocol_(protocol), seed_(std::move(seed)), voided_(std::move(voided)) {}
+    : protocol_(protocol), seed_(std::move(seed)), voided_(std::move(voided)) {
+  const std::vector<Values> groups = protocol.paradigm->groups();
+  // Observer 0 comes last of a large round number, and so just before observer 1.
+  const std::size_t given = observer_number(seed_.observer).value_or(1);
+  const std::size_t number = (given > 0 ? given : 720'720 * groups.size()) - 1;
+  group_ = groups.at(number % groups.size());
+  turn_ = number / groups.size();
+}
 
 void Schedule::record(const Attempt& attempt) {
   const Place& place = attempt.place;
@@ -21,6 +45,7 @@ void Schedule::record(const Attempt& attempt) {
     return;
   }
   slot.answered = true;
+  slot.correct = attempt.correct;
   if (attempt.staircase) {
     Track& track = staircase(attempt.staircase->name);
     attempt.staircase->is_catch ? track.pass_catch()
@@ -37,6 +62,7 @@ std::optional<int> Schedule::next_session() const {
 
 std::optional<Place> Schedule::next_place(int session) const {
   for (int block = 1; block <= std::ssize(protocol_.session(session).blocks); ++block) {
+    if (spared(session, block)) continue;
     Place place{.session = session, .take = take(session), .block = block};
     const auto begun = slots_.find({session, block});
     std::optional<std::pair<int, int>> soonest;
@@ -58,7 +84,10 @@ const Block& Schedule::block(const Place& place) const {
   if (written.parts == 1) return written;
   const Place first{place.session, place.take, place.block - written.part, 0};
   const auto [order, fresh] = block_orders_.try_emplace(first, written.parts);
-  if (fresh) {
+  if (fresh && written.task->outline().counterbalanced) {
+    order->second = balanced_order(written.parts, turn_);
+    for (int& block : order->second) block += first.block;
+  } else if (fresh) {
     std::iota(order->second.begin(), order->second.end(), first.block);
     Random(seed_, first, Random::Use::order).shuffle(order->second);
   }
@@ -83,6 +112,33 @@ int Schedule::answered(int session) const {
   return total;
 }
 
+bool Schedule::failed(int session, int block) const {
+  const Block& written = protocol_.block({.session = session, .block = block});
+  const auto begun = slots_.find({session, block});
+  if (!written.criterion || begun == slots_.end()) return false;
+  const auto correct = static_cast<double>(std::ranges::count(begun->second, true, &Slot::correct));
+  return correct < *written.criterion * answered(session, block) - 1e-9;
+}
+
+bool Schedule::spared(int session, int block) const {
+  return protocol_.block({.session = session, .block = block}).repeat > 0 &&
+         !failed(session, block - 1);
+}
+
+std::string Schedule::for_observer(std::string text) const {
+  for (const auto& [name, value] : group_)
+    boost::algorithm::replace_all(text, '{' + name + '}', text_of(value));
+  return text;
+}
+
+std::string Schedule::group() const {
+  std::string text;
+  for (const auto& [name, value] : group_) {
+    if (!name.starts_with('#')) text += (text.empty() ? "" : ", ") + name + ' ' + text_of(value);
+  }
+  return text;
+}
+
 int Schedule::stretch(int slot) const {
   return protocol_.rests ? (slot - 1) / protocol_.rests->every : 0;
 }
@@ -103,8 +159,7 @@ const Schedule::Order& Schedule::order(const Place& place) const {
   // Each condition that has its own copies deals them out from its own hand.
   std::map<std::string, std::vector<std::string>> hands;
   for (std::size_t slot = 0; level != nullptr && slot < order.conditions.size(); ++slot) {
-    const std::string condition =
-        level->per ? text_of(order.conditions[slot].at(level->per->name)) : "";
+    const std::string condition = level->condition_of(order.conditions[slot]);
     std::vector<std::string>& hand = hands[condition];
     if (hand.empty()) {
       hand.assign(level->staircases.rbegin(), level->staircases.rend());
@@ -151,6 +206,7 @@ Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> ob
               .values = order(place).conditions.at(place.slot - 1),
               .refresh = refresh,
               .noise_seed = random()};
+  trial.values.insert(group_.begin(), group_.end());
   double level = 0;
   if (const auto* fixed = std::get_if<FixedLevel>(&block.level))
     level = protocol_.screening ? fixed->value : observer_level.value_or(fixed->value);
@@ -164,11 +220,8 @@ Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> ob
     step.level = track.next_level();
     step.value = definition.value_of(step.level);
     step.is_catch = track.next_is_catch();
-    if (block.vary) {
-      task = block.variation->task(definition, step.level, level);
-    } else {
-      level = step.value;
-    }
+    if (block.variation) task = block.variation->task(definition, step.level, level);
+    if (!block.vary) level = step.value;
   }
   task->compose(trial, level, random);
   return trial;

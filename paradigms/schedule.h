@@ -38,6 +38,12 @@ class Schedule {
   [[nodiscard]] int answered(int session, int block) const;
   /// Whether a finished block fell short of its criterion.
   [[nodiscard]] bool failed(int session, int block) const;
+  /// Whether it is a repeat that a criterion, once met, has made needless.
+  [[nodiscard]] bool spared(int session, int block) const;
+  /// The text with each {factor} that sets observers apart replaced by this observer's level.
+  [[nodiscard]] std::string for_observer(std::string text) const;
+  /// The levels of the factors that set observers apart, in words.
+  [[nodiscard]] std::string group() const;
   /// Whether a rest separates the trials at these two places.
   [[nodiscard]] bool rest_between(const Place& before, const Place& after) const;
 
@@ -70,6 +76,9 @@ class Schedule {
   const Protocol& protocol_;
   Seed seed_;
   std::vector<int> voided_;
+  Values group_;
+  /// Counts the observers of that group, from 0.
+  std::size_t turn_ = 0;
   /// By session and block. Only blocks that have begun are here.
   std::map<std::pair<int, int>, std::vector<Slot>> slots_;
   std::map<std::string, Track> unused_, staircases_;

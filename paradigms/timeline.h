@@ -17,7 +17,12 @@ struct EpochLength {
   std::optional<Seconds> rounded_from;
   /// Where trials differ, `frames` is the shortest and this the longest. Of a wait, its limit.
   std::optional<Frames> longest;
+
+  bool operator==(const EpochLength&) const = default;
 };
+
+/// To the last digit that a duration in ms is written with, so that 16.7 ms is one frame at 60 Hz.
+bool counts_as_whole(double frames, Hertz nominal);
 
 /// Turns a protocol's durations into whole frames.
 class FrameCounter {
@@ -29,13 +34,6 @@ class FrameCounter {
   /// unless it is the `stimulus`.
   [[nodiscard]] std::vector<EpochLength> read(const Setting& durations, const Names& epochs,
                                               std::string_view stimulus) const;
-
-  [[nodiscard]] bool may_round(const std::string& epoch) const {
-    return may_round_.contains(epoch);
-  }
-  /// `frames` need not be whole yet. `what` is how to call that length in a refusal.
-  [[nodiscard]] EpochLength count(const std::string& epoch, double frames, const Setting& duration,
-                                  const std::string& what) const;
 
  private:
   /// The setting's key names the epoch.

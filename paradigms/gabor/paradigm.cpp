@@ -16,6 +16,7 @@ class GaborParadigm : public Paradigm {
     return {"cue",        "category", "orientation", "contrast",   "choice",
             "confidence", "target",   "cued",        "stimulus_ms"};
   }
+  [[nodiscard]] bool has_mark() const override { return true; }
   [[nodiscard]] double ceiling() const override { return design_.ceiling; }
   [[nodiscard]] Tasks read_tasks(const Setting& block) const override {
     return {gabor::read_task(block, design_)};
@@ -48,7 +49,6 @@ const gabor::Design& gabor::design_of(const Protocol& protocol) {
 ParadigmKind gabor_paradigm() {
   return {.name = "gabor",
           .level_name = "contrast",
-          .fixates = true,
           .protocol_keys = {"gabor", "categories", "fixation", "cues", "timing", "may_round",
                             "keys", "feedback", "gaze"},
           .block_keys = {"task", "response"},

@@ -26,6 +26,14 @@ std::string remedy_for_missing(const fs::path& path) {
 
 }  // namespace
 
+const Attachments::File& attached(const Setting& protocol, const std::string& name,
+                                  const Setting& naming) {
+  if (!protocol.attachments())
+    naming.refuse(fmt::format("there is no folder to look for '{}' in", name),
+                  "Save the protocol as a file");
+  return protocol.attachments()->file(name, naming);
+}
+
 const Attachments::File& Attachments::file(const std::string& name, const Setting& naming) {
   if (const auto known = files_.find(name); known != files_.end()) return known->second;
   if (!folder_)

@@ -36,4 +36,8 @@ class Attachments {
   std::size_t bytes_ = 0;
 };
 
+/// A file that a protocol, given by its outermost setting, names.
+const Attachments::File& attached(const Setting& protocol, const std::string& name,
+                                  const Setting& naming);
+
 }  // namespace limen

@@ -150,6 +150,9 @@ void Setting::allow(const Names& keys) const {
     if (std::ranges::count(keys, entry.key_) > 0) continue;
     // In braces, "sd: 0,8 deg" parses as two entries.
     const bool half_a_number = entry.kind_ == Kind::empty && number_from(entry.key_.substr(0, 1));
+    if (entry.kind_ == Kind::empty && entry.key_.find(')') != std::string::npos)
+      entry.refuse("a comma within { } has split an expression",
+                   "Put the whole expression in quotes");
     entry.refuse("unknown key", half_a_number ? "Write decimals with a point, not a comma"
                                               : suggestion(entry.key_, keys));
   }

@@ -29,6 +29,8 @@ class Setting {
   [[nodiscard]] bool is_map() const { return kind_ == Kind::map; }
   [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
   [[nodiscard]] bool is_text() const { return kind_ == Kind::text; }
+  /// No value at all, or [].
+  [[nodiscard]] bool is_empty() const { return !is_text() && !is_map() && children_.empty(); }
   [[nodiscard]] const std::string& key() const { return key_; }
   /// Such as "timing.attention.cue".
   [[nodiscard]] const std::string& path() const { return path_; }

@@ -76,14 +76,9 @@ Table Table::read(const std::filesystem::path& path, const std::vector<Columns>&
   return {read_table_source(path), layouts};
 }
 
-Table::Table(Source source, const std::vector<Columns>& layouts, std::string_view remedy)
-    : source_(std::move(source)) {
-  // What the likeliest header lacks, in case none will do.
-  Columns lacking = layouts.front();
-  std::size_t most_found = 0;
-  int likeliest_line = 0;
+bool Table::try_headers(const std::function<bool()>& accept) {
   std::string_view rest = source_.text;
-  while (!rest.empty() && ++header_line_ <= most_lines_above_header) {
+  for (header_line_ = 1; !rest.empty() && header_line_ <= most_lines_above_header; ++header_line_) {
     header_offset_ = source_.text.size() - rest.size();
     const std::string_view line = take_line(rest);
     for (const char separator : {',', ';', '\t'}) {
@@ -91,17 +86,50 @@ Table::Table(Source source, const std::vector<Columns>& layouts, std::string_vie
       if (!parser.feed(line, true)) continue;
       separator_ = separator;
       header_ = parser.cells;
-      for (Columns missing : layouts) {
-        const std::size_t found =
-            std::erase_if(missing, [&](std::string_view name) { return find(name).has_value(); });
-        if (missing.empty()) return;
-        if (found <= most_found) continue;
-        most_found = found;
-        lacking = missing;
-        likeliest_line = header_line_;
-      }
+      if (accept()) return true;
     }
   }
+  return false;
+}
+
+Table Table::with_any_names(Source source, const std::function<bool(const std::string&)>& is_name) {
+  Table table(std::move(source));
+  const auto names = [&] {
+    const auto count = std::ranges::count_if(table.header_, is_name);
+    return count + std::ranges::count_if(table.header_, is_blank) == std::ssize(table.header_)
+               ? count
+               : 0;
+  };
+  std::ptrdiff_t most = 0;
+  table.try_headers([&] {
+    most = std::max(most, names());
+    return false;
+  });
+  if (most == 0 || !table.try_headers([&] { return names() == most; })) {
+    throw InputError({table.name()}, "no row near the top names the columns",
+                     "Give each a name of unaccented letters, digits and '_', with any unit after "
+                     "it in brackets");
+  }
+  return table;
+}
+
+Table::Table(Source source, const std::vector<Columns>& layouts, std::string_view remedy)
+    : source_(std::move(source)) {
+  // What the likeliest header lacks, in case none will do.
+  Columns lacking = layouts.front();
+  std::size_t most_found = 0;
+  int likeliest_line = 0;
+  const auto suits = [&](Columns missing) {
+    const std::size_t found =
+        std::erase_if(missing, [&](std::string_view name) { return find(name).has_value(); });
+    if (found > most_found) {
+      most_found = found;
+      lacking = missing;
+      likeliest_line = header_line_;
+    }
+    return missing.empty();
+  };
+  if (try_headers([&] { return std::ranges::any_of(layouts, suits); })) return;
   throw InputError({source_.name, likeliest_line},
                    fmt::format("no header row has all the needed columns: {} not found",
                                fmt::join(lacking, ", ")),
@@ -151,7 +179,7 @@ const std::string& Table::Row::text(std::size_t column) const {
 
 std::optional<double> Table::Row::as_number(std::size_t column) const {
   std::string cell = cells_[column];
-  if (table_.separator_ != ',') std::ranges::replace(cell, ',', '.');
+  if (table_.has_decimal_commas()) std::ranges::replace(cell, ',', '.');
   return number_from(cell);
 }
 

@@ -50,15 +50,24 @@ class Table {
   Table(Source source, const std::vector<Columns>& layouts,
         std::string_view remedy =
             "Name the columns in a row near the top, between commas, semicolons or tabs");
+  /// For a table whose columns the user names. The header is the first of the widest rows whose
+  /// cells are all names.
+  static Table with_any_names(Source source,
+                              const std::function<bool(const std::string&)>& is_name);
   static Table read(const std::filesystem::path& path, const std::vector<Columns>& layouts);
 
   [[nodiscard]] const std::string& name() const { return source_.name; }
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  [[nodiscard]] bool has_decimal_commas() const { return separator_ != ','; }
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
   [[nodiscard]] std::size_t column(std::string_view name) const { return find(name).value(); }
   void for_each_row(const std::function<void(const Row&)>& visit) const;
 
  private:
+  explicit Table(Source source) : source_(std::move(source)) {}
+  /// Takes each way to read each of the first lines for the header, until `accept` does.
+  bool try_headers(const std::function<bool()>& accept);
+
   Source source_;
   char separator_ = ',';
   std::vector<std::string> header_;

@@ -1,0 +1,74 @@
+#include "paradigms/custom/analysis_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/psychometric/function.h"
+
+namespace limen::custom {
+namespace {
+
+bool is_number(const Scope::Variable& variable) {
+  return variable.value.type.sort == expression::Type::Sort::number;
+}
+
+std::vector<std::string> read_variables(const Setting& names, const Scope& scope, bool numbers) {
+  Names known;
+  for (const Scope::Variable* variable : scope.variables()) known.push_back(variable->name);
+  std::vector<std::string> found;
+  for (const Setting& name : names.is_empty() ? std::span<const Setting>{} : names.one_or_more()) {
+    found.emplace_back(known[name.one_of(known)]);
+    if (numbers && !is_number(scope.variable(found.back())))
+      name.refuse(fmt::format("'{}' is not a number", found.back()), "Name a variable that is");
+  }
+  return found;
+}
+
+/// Those that have their own staircases, or else as many of the first as make a readable table.
+std::vector<std::string> usual_conditions(const Script& script) {
+  constexpr std::size_t most_conditions = 24;
+  const Setting* vary = script.settings.front()->find("vary");
+  if (const Setting* per = vary != nullptr ? vary->find("per") : nullptr)
+    return read_variables(*per, script.scope, false);
+  std::vector<std::string> names;
+  std::size_t conditions = 1;
+  for (const Crossed& factor : script.factors) {
+    conditions *= factor.weights.size();
+    if (conditions > most_conditions) break;
+    names.push_back(factor.name);
+  }
+  return names;
+}
+
+std::vector<std::string> usual_measures(const Script& script) {
+  std::vector<std::string> names;
+  for (const Scope::Variable* variable : script.scope.variables()) {
+    if (variable->definition != nullptr && is_number(*variable) &&
+        (variable->value.uses & expression::uses_response) != 0)
+      names.push_back(variable->name);
+  }
+  // Round a circle, a plain mean would be wrong.
+  if (names.empty() && !script.response.verdict() && !script.response.is_circular() &&
+      is_number(script.scope.variable("response")))
+    names.emplace_back("response");
+  return names;
+}
+
+}  // namespace
+
+AnalysisPlan read_analysis(const Script& script) {
+  AnalysisPlan plan{usual_conditions(script), usual_measures(script)};
+  const Setting* given = script.display.protocol.find("analysis");
+  if (given == nullptr) return plan;
+  section("analysis").check(*given);
+  if (const Setting* by = given->find("by")) plan.by = read_variables(*by, script.scope, false);
+  if (const Setting* of = given->find("of")) plan.of = read_variables(*of, script.scope, true);
+  if (const Setting* level = given->find("level"))
+    plan.level = read_variables(level->with_text(level->text()), script.scope, true).front();
+  if (const Setting* function = given->find("function"))
+    plan.function = function->pick(psychometric_functions()).name;
+  return plan;
+}
+
+}  // namespace limen::custom

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "paradigms/custom/script.h"
+#include "paradigms/paradigm.h"
+
+namespace limen::custom {
+
+/// The protocol's `analysis`, with what it leaves out taken from the script of its main block.
+AnalysisPlan read_analysis(const Script& script);
+
+}  // namespace limen::custom

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "paradigms/expression/type.h"
+#include "paradigms/input/setting.h"
+
+namespace limen::custom {
+
+/// Values as they were written: a factor's levels, a file's column, or a set of answers.
+struct Column {
+  std::string name;
+  std::vector<std::string> texts;
+  /// Their words are left to the scope to number.
+  expression::Type type;
+  /// In base units, unless they are text.
+  std::vector<double> values;
+  /// Whether all are numbers, but some would not be written back the same, as 007 or 1e3. They are
+  /// labels unless an expression uses them.
+  bool may_be_labels = false;
+  /// Where it has numbers too: the first cell that is none, and its place.
+  std::string stray;
+};
+
+Column read_column(std::string name, std::span<const Setting> cells, Hertz nominal);
+
+/// A factor, or the file of conditions, which is one factor with several columns.
+struct Crossed {
+  enum class Order { interleaved, blocked, counterbalanced, between_observers };
+
+  std::string name;
+  const Setting* source = nullptr;
+  Order order = Order::interleaved;
+  std::vector<int> weights;
+  std::vector<Column> columns;
+
+  [[nodiscard]] bool in_blocks() const {
+    return order == Order::blocked || order == Order::counterbalanced;
+  }
+};
+
+/// Those of the protocol, with any that the `blocks` redefine, in turn.
+std::vector<Crossed> read_factors(const Setting& protocol, std::span<const Setting* const> blocks,
+                                  Hertz nominal);
+
+}  // namespace limen::custom

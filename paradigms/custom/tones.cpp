@@ -1,0 +1,27 @@
+#include "paradigms/custom/item_kinds.h"
+
+namespace limen::custom {
+namespace {
+
+Footprint measure_tone(const ItemValues& values) {
+  if (expression::clearly_less(values.range("duration").low, 2 * values.range("ramp").high))
+    throw values.doubt("ramp", "the two ramps are longer than the tone", "Shorten 'ramp'");
+  const double volume = values.range("volume").high;
+  const std::string& ear = values.word("ear");
+  return {.volume = {ear != "right" ? volume : 0, ear != "left" ? volume : 0}};
+}
+
+void build_tone(const ItemValues& values, const Placing& /*placing*/, Scene& scene) {
+  scene.tones.push_back({.frequency = {values["frequency"]},
+                         .duration = Seconds{values["duration"]},
+                         .amplitude = values["volume"],
+                         .ramp = Seconds{values["ramp"]},
+                         .left = values.word("ear") != "right",
+                         .right = values.word("ear") != "left"});
+}
+
+}  // namespace
+
+ItemKind tone_kind() { return {"tone", measure_tone, build_tone}; }
+
+}  // namespace limen::custom
