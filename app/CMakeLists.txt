@@ -22,7 +22,10 @@ add_library(limen_app
   commands/dot_listing.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
   commands/fitting.cpp commands/output.cpp commands/predict.cpp commands/psychometric.cpp
   commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
-  commands/console.cpp commands/forget.cpp commands/report.cpp
+  commands/console.cpp commands/forget.cpp commands/new.cpp commands/report.cpp
+  commands/schema.cpp commands/summary_conditions.cpp
+  data/condition_data.cpp data/condition_statistics.cpp data/condition_tests.cpp data/trial_tables.cpp
+  manual/grammar_reference.cpp manual/grammar_schema.cpp report/condition_plates.cpp
   commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
   commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
   commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
@@ -57,6 +60,7 @@ target_link_libraries(limen_app
   PUBLIC limen::paradigms nlohmann_json::nlohmann_json
   PRIVATE Boost::headers SQLite::SQLite3 TBB::tbb X11::X11 X11::Xcomposite X11::Xrandr
           limen_imgui pugixml::pugixml PkgConfig::epoxy PkgConfig::sdl2 PkgConfig::stb ${CMAKE_DL_LIBS})
+target_precompile_headers(limen_app PRIVATE ${limen_common_headers} <nlohmann/json.hpp>)
 limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
 
 limen_embed(limen_app pages "${PROJECT_SOURCE_DIR}/assets/report.css"

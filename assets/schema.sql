@@ -1,5 +1,5 @@
 -- One observer's file. docs/data.md describes it for readers.
--- The store fills in @columns with the paradigm's own, and adds triggers that refuse every UPDATE
+-- The store fills in the paradigm's own columns, and adds triggers that refuse every UPDATE
 -- and DELETE. Dates are UTC.
 
 CREATE TABLE observer (
@@ -151,11 +151,11 @@ WHERE NOT EXISTS (SELECT 1 FROM voids WHERE voids.session = a.session AND voids.
 
 CREATE VIEW trials AS
 SELECT (SELECT id FROM observer) AS observer, a.session AS session, block, block_name, trial,
-       correct, rt, timing_ok, @columns, dropped_frames,
+       correct, rt, timing_ok, @values, dropped_frames,
        staircase, staircase_level, staircase_value, is_catch,
        (SELECT kind FROM observer) AS kind, gamma, run
 FROM standing_attempts AS a
-JOIN attempt_values ON attempt_id = a.id
+JOIN attempt_values AS v ON attempt_id = a.id
 JOIN runs ON runs.id = a.run
 WHERE trial IS NOT NULL
 ORDER BY trial;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/statistics/group.h"
+#include "analysis/statistics/quantile.h"
 
 namespace limen {
 
@@ -38,6 +39,30 @@ Estimate band_of(std::span<const double> draws) {
   for (const double draw : draws) mean.add(draw);
   const double middle = mean.value().value();
   return {middle, middle - 1.96 * mean.sd(), middle + 1.96 * mean.sd()};
+}
+
+Estimate sd_across(std::span<const Mean> observers) {
+  if (observers.size() == 1) {
+    const Interval interval = sd_interval(observers.front());
+    return {observers.front().sd(), interval.low, interval.high};
+  }
+  std::vector<Mean> sds(observers.size());
+  for (std::size_t index = 0; index < sds.size(); ++index) sds[index].add(observers[index].sd());
+  const Estimate mean = mean_across(sds);
+  return {mean.median, std::max(0.0, mean.low), mean.high};
+}
+
+Estimate median_across(std::span<const std::vector<double>> observers) {
+  if (observers.size() == 1) {
+    const std::vector<double>& values = observers.front();
+    // The number of values below the true median is binomial.
+    const double reach = std::min(0.5, 0.98 / std::sqrt(static_cast<double>(values.size())));
+    return {quantile(values, 0.5), quantile(values, 0.5 - reach), quantile(values, 0.5 + reach)};
+  }
+  std::vector<Mean> medians(observers.size());
+  for (std::size_t index = 0; index < medians.size(); ++index)
+    medians[index].add(quantile(observers[index], 0.5));
+  return mean_across(medians);
 }
 
 }  // namespace limen

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include <vector>
 #include "analysis/inference/loo.h"
 #include "analysis/psychometric/likelihood.h"
 #include "analysis/statistics/mean.h"
@@ -14,6 +15,11 @@ namespace limen {
 Estimate share_across(std::span<const Count> observers);
 /// A t interval over the observers or, for one, over the trials.
 Estimate mean_across(std::span<const Mean> observers);
+/// The same for each observer's SD, with a chi-square interval for one. Each has two values or
+/// more.
+Estimate sd_across(std::span<const Mean> observers);
+/// And for each observer's median, with an interval from the ranks for one. Values are in order.
+Estimate median_across(std::span<const std::vector<double>> observers);
 /// The mean and the normal interval of a posterior, from a few of its draws.
 Estimate band_of(std::span<const double> draws);
 

@@ -6,6 +6,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
+#include <boost/math/distributions/chi_squared.hpp>
 #include "analysis/statistics/mean.h"
 
 namespace limen {
@@ -76,6 +77,14 @@ std::optional<int> observers_needed(std::span<const double> values) {
       return count;
   }
   return std::nullopt;
+}
+
+Interval sd_interval(const Mean& mean) {
+  const double df = mean.count() - 1;
+  const auto at = [&](double share) {
+    return mean.sd() * std::sqrt(df / boost::math::quantile(boost::math::chi_squared(df), share));
+  };
+  return {at(0.975), at(0.025)};
 }
 
 }  // namespace limen

@@ -23,6 +23,8 @@ std::optional<TTest> t_test(std::span<const double> values);
 
 /// The 95% interval of a mean of two or more values.
 Interval t_interval(const Mean& mean);
+/// The 95% interval of the SD of two or more normal values.
+Interval sd_interval(const Mean& mean);
 /// Wilson's 95% interval of a share.
 Interval wilson_interval(int yes, int trials);
 

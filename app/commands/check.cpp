@@ -4,6 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
@@ -21,8 +22,11 @@ std::vector<Task::Outline> tasks_of(const Protocol& protocol) {
   for (const Session& session : protocol.sessions) {
     for (const Block& block : session.blocks) {
       Task::Outline task = block.task->outline();
-      if (std::ranges::count(tasks, task.name, &Task::Outline::name) == 0)
-        tasks.push_back(std::move(task));
+      const auto is_alike = [&](const Task::Outline& other) {
+        return other.name == task.name &&
+               (other.timeline == task.timeline || !protocol.kind->has_variables);
+      };
+      if (std::ranges::none_of(tasks, is_alike)) tasks.push_back(std::move(task));
     }
   }
   return tasks;
@@ -59,6 +63,32 @@ bool is_used(const std::string& name, const Protocol& protocol) {
   });
 }
 
+Json blocks_json(const Session& session, const Protocol& protocol) {
+  Json blocks;
+  for (const Block& block : session.blocks) {
+    if (block.repeat > 0) {
+      blocks.back()["at_most"] = block.repeat + 1;
+      continue;
+    }
+    Json entry{{"name", block.name},
+               {"task", block.task->outline().name},
+               {"trials", block.trials},
+               {protocol.kind->level_name, describe(block)}};
+    if (block.criterion) entry["until"] = *block.criterion;
+    for (const Factor& factor : block.task->outline().factors) {
+      Json& counts =
+          protocol.kind->has_variables ? entry["factors"][factor.name] : entry["conditions"];
+      for (const Factor::Condition& condition : factor.conditions)
+        counts[condition.name] = factor.share(condition, block.trials);
+    }
+    for (const auto& [name, share] : block.task->outline().shares) entry["shares"][name] = share;
+    if (block.parts > 1)
+      entry[block.task->outline().counterbalanced ? "counterbalanced" : "shuffled"] = true;
+    blocks.push_back(entry);
+  }
+  return blocks;
+}
+
 Json as_json(const Protocol& protocol, const Rig& rig) {
   Json json{{"protocol", protocol.name},
             {"rig", rig.source.name},
@@ -82,25 +112,14 @@ Json as_json(const Protocol& protocol, const Rig& rig) {
                         {"frames", epoch.frames ? Json(epoch.frames->value) : Json()},
                         {"ms", epoch.frames ? Json(milliseconds(*epoch.frames, rig)) : Json()},
                         {"rounded", epoch.rounded_from.has_value()}});
+      if (epoch.longest) epochs.back()["most_frames"] = epoch.longest->value;
     }
     json["tasks"].push_back({{"name", task.name}, {"epochs", epochs}});
   }
   for (const Session& session : protocol.sessions) {
-    Json blocks;
-    for (const Block& block : session.blocks) {
-      Json entry{{"name", block.name},
-                 {"task", block.task->outline().name},
-                 {"trials", block.trials},
-                 {protocol.kind->level_name, describe(block)}};
-      for (const auto& [condition, count] : condition_counts(block))
-        entry["conditions"][condition] = count;
-      for (const auto& [name, share] : block.task->outline().shares) entry["shares"][name] = share;
-      if (block.parts > 1) entry["shuffled"] = true;
-      blocks.push_back(entry);
-    }
     json["sessions"].push_back({{"trials", session.trials()},
                                 {"minutes", minutes(session, protocol, rig)},
-                                {"blocks", blocks}});
+                                {"blocks", blocks_json(session, protocol)}});
   }
   return json;
 }
@@ -134,23 +153,63 @@ void print_display(const Protocol& protocol, const Rig& rig) {
                                                             counted(dropped, "level"))
                                               : "")});
   }
+  if (const std::size_t groups = protocol.paradigm->groups().size(); groups > 1)
+    rows.push_back(
+        {"groups", fmt::format("{}, which observers join in turn by their numbers", groups)});
   fmt::print("{} can run on {}.\n{}", protocol.name, rig.source.name, table("ll", rows));
 }
 
-void print_timeline(const Task::Outline& task, const Rig& rig) {
+std::string timeline_text(const Task::Outline& task, const Rig& rig) {
+  const auto in_ms = [&](Frames frames) { return std::round(10 * milliseconds(frames, rig)) / 10; };
   std::vector<std::vector<std::string>> rows{{"epoch", "frames", "ms"}};
-  for (const EpochLength& epoch : task.timeline) {
-    if (!epoch.frames) {
-      rows.push_back({epoch.name, "", "", "until a key"});
-      continue;
+  for (const auto& [name, frames, rounded_from, longest] : task.timeline) {
+    if (!frames) {
+      rows.push_back({name, "", "",
+                      "until an answer" +
+                          (longest ? fmt::format(", or for {} ms at most", in_ms(*longest)) : "")});
+    } else if (longest) {
+      rows.push_back({name, fmt::format("{} to {}", frames->value, longest->value),
+                      fmt::format("{} to {}", in_ms(*frames), in_ms(*longest))});
+    } else {
+      rows.push_back(
+          {name, std::to_string(frames->value), fmt::to_string(in_ms(*frames)),
+           rounded_from ? fmt::format("rounded from {:g} ms", 1000 * rounded_from->count()) : ""});
     }
-    rows.push_back({epoch.name, std::to_string(epoch.frames->value),
-                    fmt::to_string(std::round(10 * milliseconds(*epoch.frames, rig)) / 10),
-                    epoch.rounded_from
-                        ? fmt::format("rounded from {:g} ms", 1000 * epoch.rounded_from->count())
-                        : ""});
   }
-  fmt::print("\nEach {} trial\n{}", task.name, table("lrrl", rows));
+  return table("lrrl", rows);
+}
+
+void print_timelines(const Protocol& protocol, const Rig& rig) {
+  const std::vector<Task::Outline> tasks = tasks_of(protocol);
+  std::vector<std::string> names;
+  for (auto task = tasks.begin(); task != tasks.end(); ++task) {
+    names.push_back(task->name);
+    if (task + 1 != tasks.end() && task[1].timeline == task->timeline) continue;
+    fmt::print("\nEach {} trial\n{}", fmt::join(names, " or "), timeline_text(*task, rig));
+    names.clear();
+  }
+}
+
+/// Such as "cue (96 valid, 32 invalid), size (6 levels)".
+std::string factors_text(const Block& block) {
+  constexpr std::size_t most_listed = 4;
+  std::vector<std::string> parts;
+  for (const Factor& factor : block.task->outline().factors) {
+    std::vector<std::string> shares;
+    std::set<int> weights;
+    for (const Factor::Condition& condition : factor.conditions) {
+      shares.push_back(fmt::format("{} {}", factor.share(condition, block.trials), condition.name));
+      weights.insert(condition.weight);
+    }
+    if (shares.size() == 1) {
+      parts.push_back(factor.name + ' ' + factor.conditions.front().name);
+    } else if (weights.size() == 1 || shares.size() > most_listed) {
+      parts.push_back(fmt::format("{} ({} levels)", factor.name, shares.size()));
+    } else {
+      parts.push_back(fmt::format("{} ({})", factor.name, fmt::join(shares, ", ")));
+    }
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 std::string conditions_text(const Block& block) {
@@ -172,19 +231,33 @@ std::string conditions_text(const Block& block) {
 }
 
 std::string session_text(const Session& session, const Protocol& protocol, const Rig& rig) {
-  std::vector<std::vector<std::string>> rows{
-      {"block", "task", "trials", std::string(protocol.kind->level_name)}};
-  std::string shuffles;
-  for (const Block& block : session.blocks) {
-    if (block.parts > 1 && block.part == 0)
-      shuffles +=
-          fmt::format("  The {} {} blocks come in a shuffled order.\n", block.parts, block.name);
-    rows.push_back({block.name, block.task->outline().name, std::to_string(block.trials),
-                    describe(block), conditions_text(block)});
+  const bool custom = protocol.kind->has_variables;
+  using Row = std::vector<std::string>;
+  std::vector<Row> rows{
+      custom ? Row{"block", "trials"}
+             : Row{"block", "task", "trials", std::string(protocol.kind->level_name)}};
+  std::string remarks;
+  for (auto block = session.blocks.begin(); block != session.blocks.end(); ++block) {
+    const std::string trials = std::to_string(block->trials);
+    if (block->parts > 1 && block->part == 0) {
+      remarks +=
+          fmt::format("  The {} {} blocks come in a {} order.\n", block->parts, block->name,
+                      block->task->outline().counterbalanced ? "counterbalanced" : "shuffled");
+    }
+    if (block->criterion && (block + 1 == session.blocks.end() || block[1].repeat == 0)) {
+      remarks +=
+          fmt::format("  The {} block is repeated until {:g}% are correct, {} at most.\n",
+                      block->name, 100 * *block->criterion, counted(block->repeat + 1, "time"));
+    }
+    if (block->repeat > 0) continue;
+    rows.push_back(
+        custom ? Row{block->name, trials, factors_text(*block), block->vary ? describe(*block) : ""}
+               : Row{block->name, block->task->outline().name, trials, describe(*block),
+                     conditions_text(*block)});
   }
   return fmt::format("{}, about {:.0f} min\n{}{}", counted(session.trials(), "trial"),
-                     std::max(1.0, minutes(session, protocol, rig)), table("llrll", rows),
-                     shuffles);
+                     std::max(1.0, minutes(session, protocol, rig)),
+                     table(custom ? "lrll" : "llrll", rows), remarks);
 }
 
 void print_sessions(const Protocol& protocol, const Rig& rig) {
@@ -219,7 +292,7 @@ void check(const ProtocolOptions& options) {
     print_json(as_json(protocol, rig));
   } else {
     print_display(protocol, rig);
-    for (const Task::Outline& task : tasks_of(protocol)) print_timeline(task, rig);
+    print_timelines(protocol, rig);
     print_sessions(protocol, rig);
   }
   print_warnings(rig_warnings(rig, protocol, today()));

@@ -73,12 +73,13 @@ void add_observer_options(CLI::App& verb, ObserverOptions& options) {
   verb.add_flag("--force", options.force, "Replace a pilot or simulated file, and start over");
 }
 
-void add_model_options(CLI::App& verb, ModelOptions& options) {
-  verb.add_option("--model", options.model, std::string("One of ") + model_names)
-      ->required()
-      ->type_name("NAME");
+CLI::Option* add_model_options(CLI::App& verb, ModelOptions& options) {
   verb.add_option("--params", options.parameters, "A YAML or JSON mapping, inline or in a file")
       ->type_name("PARAMS");
+  return verb
+      .add_option("--model", options.model,
+                  std::string("One of ") + model_names + ". A custom protocol has its own")
+      ->type_name("NAME");
 }
 
 /// A list takes commas or repeats, and never swallows the arguments after it.
@@ -103,6 +104,12 @@ void add_data_options(CLI::App& verb, DataOptions& options) {
            "A CSV's own names for its columns, such as observer=subject");
   add_list(verb, "--protocol", options.protocols, "A,B",
            "The design of a CSV of dot trials, or of each");
+}
+
+void add_condition_options(CLI::App& verb, DataOptions& options) {
+  add_list(verb, "--by", options.by, "COLUMN",
+           "What makes the conditions, or none (default: the protocol's)");
+  add_list(verb, "--of", options.of, "COLUMN", "Numbers to give the mean and SD of");
 }
 
 void add_fitting_options(CLI::App& verb, FittingOptions& options) {
@@ -138,6 +145,22 @@ void add_answer(CLI::App& verb, GivenAnswers& answers, const std::string& option
   verb.add_option_function<std::string>(
           option, [&answers, option](const std::string& text) { answers[option] = text; }, about)
       ->group("Answers, for scripts");
+}
+
+void add_new(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "new", "Start a protocol of your own from an example", new_protocol);
+  verb.add_option("NAME", options.name, "Writes NAME.yaml")->required();
+  verb.add_option("--from", options.from, "A shipped protocol, such as motion-coherence, or a file")
+      ->type_name("EXAMPLE");
+  verb.add_flag("--force", options.force, "Overwrite the file");
+}
+
+void add_schema(CLI::App& app) {
+  auto [verb, options] =
+      add_verb(app, "schema", "Print the JSON Schema of custom protocols, for editors", schema);
+  verb.add_flag("--reference", options.reference, "Print their keys as a Markdown page instead")
+      ->excludes("--json");
 }
 
 void add_check(CLI::App& app) {
@@ -257,6 +280,7 @@ void add_summary(CLI::App& app) {
   auto [verb, options] = add_verb(
       app, "summary", "Print accuracy, confidence and response time by condition", summary);
   add_data_options(verb, options);
+  add_condition_options(verb, options);
 }
 
 void add_fit_options(CLI::App& verb, FitOptions& options) {
@@ -287,6 +311,7 @@ void add_report(CLI::App& app) {
   verb.add_flag("--force", options.force, "Overwrite the page and figures");
   verb.add_flag("--live", options.live)->group("");
   add_fit_options(verb, options);
+  add_condition_options(verb, options);
 }
 
 void add_fit(CLI::App& app) {
@@ -306,7 +331,7 @@ void add_predict(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "predict", "Print a model's expected performance by condition", predict);
   add_protocol_options(verb, options);
-  add_model_options(verb, options);
+  add_model_options(verb, options)->required();
   verb.add_option("--contrast", options.contrast, "For Gabors (default: the protocol's)")
       ->type_name("X");
   add_list(verb, "--deviation", options.deviations, "A,B",
@@ -450,9 +475,10 @@ int run_command_line(int argc, char** argv) {
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("limen: ") + error.what() + ". See --help.\n";
   });
-  for (const auto add : {add_console, add_check, add_run, add_simulate, add_summary, add_fit,
-                         add_report, add_predict, add_recover, add_psychometric, add_staircase,
-                         add_export, add_replay, add_amend, add_forget, add_rig}) {
+  for (const auto add :
+       {add_console, add_new, add_check, add_run, add_simulate, add_summary, add_fit, add_report,
+        add_predict, add_recover, add_psychometric, add_staircase, add_export, add_replay,
+        add_amend, add_forget, add_rig, add_schema}) {
     add(app);
   }
   try {

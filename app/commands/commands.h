@@ -21,6 +21,17 @@ struct ProtocolOptions : RigOptions {
 };
 void check(const ProtocolOptions& options);
 
+struct NewOptions {
+  std::string name, from;
+  bool force = false, json = false;
+};
+void new_protocol(const NewOptions& options);
+
+struct SchemaOptions {
+  bool reference = false, json = false;
+};
+void schema(const SchemaOptions& options);
+
 struct ObserverOptions : ProtocolOptions {
   std::string observer;
   std::optional<std::string> data, contrast;
@@ -110,7 +121,7 @@ void replay(const ReplayOptions& options);
 struct DataOptions {
   std::vector<std::filesystem::path> data;
   std::optional<std::string> block, contrast;
-  std::vector<std::string> columns, where, protocols;
+  std::vector<std::string> columns, where, protocols, by, of;
   bool json = false;
 };
 void summary(const DataOptions& options);

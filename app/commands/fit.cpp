@@ -38,9 +38,24 @@ void prepare_for_draws(const FitOptions& options, const std::vector<Job>& jobs) 
   create_directories(folder);
 }
 
+/// The one model that any protocol has.
+void fit_custom(const FitOptions& options) {
+  refuse_model_options(options);
+  std::vector<std::string> where = condition_reading_from(options).where;
+  for (const std::string& id : options.observers) where.push_back("observer=" + id);
+  if (options.block) where.push_back("block_name=" + *options.block);
+  psychometric({.data = options.data,
+                .columns = options.columns,
+                .where = where,
+                .threads = options.threads,
+                .drop_missing = options.drop_missing,
+                .json = options.json});
+}
+
 }  // namespace
 
 void fit(const FitOptions& options) {
+  if (is_by_condition(options)) return fit_custom(options);
   const FitBatch batch = is_of_dots(options) ? tracking_fits(options) : category_fits(options);
   if (options.at) {
     print_log_likelihoods(batch, options.json);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/data/condition_tests.h"
 #include "app/data/selection.h"
 
 namespace limen {
@@ -38,6 +39,45 @@ void print_json(const Json& json) {
 
 Json json_from(const TTest& test) {
   return {{"mean", test.mean}, {"sd", test.sd}, {"t", test.t}, {"df", test.df}, {"p", test.p}};
+}
+
+Json json_from(const std::vector<ConditionTests>& tests) {
+  Json list = Json::array();
+  for (const auto& [measure, observers, anova, pairs] : tests) {
+    Json paired = Json::array();
+    for (const auto& [first, second, test] : pairs) {
+      paired.push_back({{"first", json_from(first)}, {"second", json_from(second)}});
+      paired.back().update(json_from(test));
+    }
+    list.push_back({{"measure", measure},
+                    {"observers", observers},
+                    {"anova",
+                     {{"f", anova.f},
+                      {"df", anova.df},
+                      {"error_df", anova.error_df},
+                      {"p", anova.p},
+                      {"epsilon", anova.epsilon},
+                      {"p_corrected", anova.corrected_p}}},
+                    {"paired", paired}});
+  }
+  return list;
+}
+
+void print_tests(const std::vector<ConditionTests>& tests) {
+  if (tests.empty()) return;
+  const auto name = [](const Value& value) { return value == Value{} ? "none" : text_of(value); };
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [measure, observers, anova, pairs] : tests) {
+    rows.push_back(
+        {measure, "all", fmt::format("F({}, {}) = {:.2f}", anova.df, anova.error_df, anova.f),
+         fmt::format("{} (Greenhouse-Geisser {})", p_text(anova.p), p_text(anova.corrected_p))});
+    for (const auto& [first, second, test] : pairs) {
+      rows.push_back({"", name(first) + " - " + name(second),
+                      fmt::format("t({}) = {:.2f}", test.df, test.t), p_text(test.p)});
+    }
+  }
+  fmt::print("\nRepeated-measures ANOVA, and paired t tests (two-sided, uncorrected)\n\n{}",
+             table("llll", rows));
 }
 
 Json json_from(const Timing& timing) {

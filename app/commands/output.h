@@ -9,6 +9,7 @@
 
 namespace limen {
 
+struct ConditionTests;
 struct Timing;
 
 /// Prints rows in aligned columns. `alignment` has an 'l' or an 'r' for each.
@@ -16,6 +17,8 @@ std::string table(std::string_view alignment, const std::vector<std::vector<std:
 
 void print_json(const Json& json);
 Json json_from(const TTest& test);
+Json json_from(const std::vector<ConditionTests>& tests);
+void print_tests(const std::vector<ConditionTests>& tests);
 Json json_from(const Timing& timing);
 void print_timing(const Timing& timing);
 

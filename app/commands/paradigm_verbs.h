@@ -1,6 +1,6 @@
 #pragma once
 
-// What predict and summary print for the dots paradigm.
+// What predict and summary print for other paradigms than the Gabors.
 
 #include "app/commands/commands.h"
 #include "paradigms/protocol.h"
@@ -9,5 +9,6 @@ namespace limen {
 
 void predict_dots(const PredictOptions& options, const Protocol& protocol);
 void summarise_dots(const DataOptions& options);
+void summarise_conditions(const DataOptions& options);
 
 }  // namespace limen

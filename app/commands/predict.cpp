@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/dot_reports.h"
 #include "app/commands/output.h"
+#include "app/commands/paradigm_verbs.h"
 #include "app/commands/setup.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/gabor/observer.h"
@@ -64,6 +64,7 @@ void predict_gabors(const PredictOptions& options, const Protocol& protocol) {
 void predict(const PredictOptions& options) {
   const Protocol protocol =
       parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
+  require_built_in(protocol);
   protocol.kind->name == dots::paradigm_name ? predict_dots(options, protocol)
                                              : predict_gabors(options, protocol);
 }

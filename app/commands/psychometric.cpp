@@ -8,6 +8,7 @@
 #include "app/commands/psychometric_report.h"
 #include "app/fitting/threads.h"
 #include "app/report/curves.h"
+#include "app/report/svg.h"
 #include "app/store/write_file.h"
 #include "paradigms/input/quantities.h"
 
@@ -97,22 +98,11 @@ void leave_out_level_zero(CountData& data) {
 
 }  // namespace
 
-void psychometric(const PsychometricOptions& options) {
-  CountData data =
-      read_counts(options.data, {options.columns, options.where, options.by, options.drop_missing});
+PsychometricReport fit_psychometric(CountData& data, const PsychometricOptions& options) {
   PsychometricRequest request{model_from(options, data), {}, options.plot.has_value()};
   if (request.model.function->by_ratio) leave_out_level_zero(data);
   for (const std::string& text : options.thresholds)
     request.chances.push_back(read_threshold(text, request.model));
-  if (options.plot) {
-    if (!lower_case(*options.plot).ends_with(".svg"))
-      throw InputError({"--plot"}, "the plot is an SVG file", "End its name with .svg");
-    if (data.groups.size() > most_panels)
-      throw InputError({"--plot"}, "there are " + counted(data.groups.size(), "group"),
-                       fmt::format("Choose up to {} with --where", most_panels));
-    require_free(*options.plot, options.force);
-  }
-
   PsychometricReport report{data, request.model};
   with_threads(options.threads, [&] {
     report.results = fit_curves(request, data.groups);
@@ -123,7 +113,23 @@ void psychometric(const PsychometricOptions& options) {
     if (data.one_scale && fitted.size() > 1 && fitted.size() <= most_joint_groups)
       report.differences = test_differences(request.model, fitted);
   });
-  if (options.plot) write_file(*options.plot, curves_svg(data, report.results));
+  return report;
+}
+
+void psychometric(const PsychometricOptions& options) {
+  CountData data = read_counts(read_trial_tables(options.data),
+                               {options.columns, options.where, options.by, options.drop_missing});
+  if (options.plot) {
+    if (!lower_case(*options.plot).ends_with(".svg"))
+      throw InputError({"--plot"}, "the plot is an SVG file", "End its name with .svg");
+    if (data.groups.size() > most_panels)
+      throw InputError({"--plot"}, "there are " + counted(data.groups.size(), "group"),
+                       fmt::format("Choose up to {} with --where", most_panels));
+    require_free(*options.plot, options.force);
+  }
+
+  const PsychometricReport report = fit_psychometric(data, options);
+  if (options.plot) write_file(*options.plot, svg_of(curves_plate(data, report.results)));
   options.json ? print_json(report.json()) : fmt::print("{}", report.text());
   print_warnings(report.warnings());
 }

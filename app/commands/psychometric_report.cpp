@@ -58,10 +58,8 @@ std::string fit_table(const CurveFit& fit, const LevelAxis& axis) {
                                 : fmt::format("threshold at {:.3g}%", 100 * chance),
                     number_text(level.best), interval_text(level.posterior)});
     if (axis.value_of == nullptr || std::isinf(level.best)) continue;
-    const auto [low, high] =
-        std::minmax({axis.value_of(level.posterior.low), axis.value_of(level.posterior.high)});
     rows.push_back({"  as " + axis.setting, number_text(axis.value_of(level.best)),
-                    interval_text({0, low, high})});
+                    interval_text(axis.values_of(level.posterior))});
   }
   const auto names = parameter_names(*fit.curve.function);
   for (std::size_t index = 0; index < names.size(); ++index) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/psychometric/fit.h"
+#include "app/commands/commands.h"
 #include "app/data/counts.h"
 #include "app/store/json.h"
 
@@ -18,5 +19,8 @@ struct PsychometricReport {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
 };
+
+/// It takes out of `data` any level that the function cannot have.
+PsychometricReport fit_psychometric(CountData& data, const PsychometricOptions& options);
 
 }  // namespace limen

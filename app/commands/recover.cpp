@@ -85,6 +85,7 @@ void print_models(const std::vector<Recovery>& recoveries) {
 void recover(const RecoverOptions& options) {
   const Protocol protocol =
       parse_protocol(find_protocol(options.protocol), choose_rig(options, false));
+  require_built_in(protocol);
   const auto [jobs, models, truths] = protocol.kind->name == dots::paradigm_name
                                           ? tracking_recovery(options, protocol)
                                           : category_recovery(options, protocol);

@@ -6,10 +6,13 @@
 
 #include "app/commands/fit_report.h"
 #include "app/commands/output.h"
+#include "app/commands/psychometric_report.h"
 #include "app/commands/setup.h"
 #include "app/data/files.h"
 #include "app/fitting/batch.h"
 #include "app/report/comparison.h"
+#include "app/report/condition_plates.h"
+#include "app/report/curves.h"
 #include "app/report/dot_plates.h"
 #include "app/report/gabor_plates.h"
 #include "app/report/study_record.h"
@@ -51,7 +54,11 @@ class Reporter {
 
   ReportContent build() {
     if (options_.recovery) recovery_ = recovery_plate(read_source(*options_.recovery, 100));
-    is_of_dots(options_) ? add_dots() : add_gabors();
+    if (is_by_condition(options_)) {
+      add_conditions();
+    } else {
+      is_of_dots(options_) ? add_dots() : add_gabors();
+    }
     if (!from_files_) require_observers(wanted_, {observers_.begin(), observers_.end()});
     if (recovery_) content_.models.push_back(*recovery_);
     content_.title = options_.data.front().filename().string();
@@ -212,6 +219,60 @@ class Reporter {
     content_.models = dot_plates(data, {*cells, {batch.jobs, fits, batch.models}});
     for (Plate& plate : content_.models) plate.id += "-with-models";
     describe_fits(batch, {batch.jobs, fits, batch.models}, "sequential Monte Carlo");
+  }
+
+  void add_conditions() {
+    refuse_model_options(options_);
+    const TrialTables tables = read_trial_tables(options_.data);
+    const ConditionData data = read_condition_data(tables, condition_reading_from(options_));
+    kind_ = data.kind;
+    block_ = data.block;
+    observers_.insert(data.observers.begin(), data.observers.end());
+    for (const ConditionData::Condition& condition : data.conditions) trials_ += condition.trials();
+    content_.notes = data.notes;
+    if (trials_ == 0) return;
+    content_.behaviour = {condition_plate(data)};
+    add_curves(tables, data);
+  }
+
+  void add_curves(const TrialTables& tables, const ConditionData& conditions) {
+    CountReading reading{.where = options_.where};
+    std::string level = tables.plan() ? tables.plan()->level : "";
+    for (const std::string& column : options_.columns) {
+      if (lower_case(column).starts_with("level=")) level = lower_case(column.substr(6));
+    }
+    if (level.empty() && !conditions.has_staircases) return;
+    if (!block_.empty()) reading.where.push_back("block_name=" + block_);
+    std::string label = "staircase";
+    if (!level.empty()) {
+      reading.columns = {"level=" + level};
+      reading.by = {"observer"};
+      for (const ConditionData::Column& column : conditions.by) {
+        if (column.name != level) reading.by.push_back(column.name);
+      }
+      if (reading.by.size() > 1) label = tables.with_unit(reading.by[1], reading.by[1]);
+    } else if (const StaircaseLevel* own =
+                   tables.protocol ? tables.protocol->main_block().staircases() : nullptr;
+               own != nullptr && own->per) {
+      const std::string first = own->per->name.substr(0, own->per->name.find(','));
+      label = tables.with_unit(first, first);
+    }
+    fittable([&] {
+      CountData counts = read_counts(tables, reading);
+      const bool drawn = counts.groups.size() <= most_panels;
+      const PsychometricReport fits = fit_psychometric(
+          counts, {.plot = drawn ? std::optional("") : std::nullopt, .threads = options_.threads});
+      add_thresholds(content_, counts, fits.results, label);
+      if (drawn) content_.models.push_back(curves_plate(counts, fits.results));
+      content_.cautions = fits.warnings();
+      fitting_ = fmt::format(
+          "A psychometric function ({}, with a {} guess rate and a free lapse rate) was fitted to "
+          "each observer's trials in each condition by maximum likelihood, with intervals from a "
+          "beta-binomial posterior.",
+          fits.model.function->name,
+          fits.model.guess ? fmt::format("{:.3g}", *fits.model.guess) : "free");
+      return true;
+    });
   }
 
   ReportOptions options_;

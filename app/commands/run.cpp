@@ -45,9 +45,8 @@ void run(const RunOptions& options) {
   Study study(protocol, rig,
               enrolment_from(options, options.pilot ? FileKind::pilot : FileKind::real, protocol),
               experimenter);
-  const bool has_tones = false;
   const auto open_display = [&] {
-    return open_window(rig, options.pilot, has_tones, experimenter);
+    return open_window(rig, options.pilot, protocol.paradigm->has_tones(), experimenter);
   };
   try {
     study.run_next_session(

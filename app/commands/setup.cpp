@@ -33,7 +33,8 @@ Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Pr
       .seed = options.seed,
       .start_over = options.force};
   if (protocol.kind->level_is_condition)
-    refuse_options("dot", {{"--contrast", options.contrast.has_value()}});
+    refuse_options(protocol.kind->has_variables ? "custom" : "dot",
+                   {{"--contrast", options.contrast.has_value()}});
   if (options.contrast) {
     enrolment.level = read_fixed_level(Setting::of_option("--contrast", *options.contrast),
                                        protocol.paradigm->ceiling());
@@ -47,6 +48,36 @@ void refuse_options(std::string_view kind,
     if (is_given)
       throw InputError({option}, fmt::format("it is not for {} experiments", kind), "Leave it out");
   }
+}
+
+bool is_by_condition(const DataOptions& options) {
+  return !options.by.empty() || !options.of.empty() || holds_custom_trials(options.data.front());
+}
+
+ConditionReading condition_reading_from(const DataOptions& options) {
+  refuse_options("custom", {{"--contrast", options.contrast.has_value()},
+                            {"--protocol", !options.protocols.empty()}});
+  return {options.by, options.of, options.columns, options.where, options.block};
+}
+
+void refuse_model_options(const FitOptions& options) {
+  refuse_options("custom", {{"--model", !options.models.empty()},
+                            {"--responses", options.responses.has_value()},
+                            {"--priors", options.priors.has_value()},
+                            {"--exponent", options.exponent.has_value()},
+                            {"--rule", options.rule.has_value()},
+                            {"--conditions", !options.conditions.empty()},
+                            {"--category-sds", !options.category_sds.empty()},
+                            {"--confidence-levels", options.confidence_levels.has_value()},
+                            {"--at", options.at.has_value()},
+                            {"--draws", options.draws.has_value()}});
+}
+
+void require_built_in(const Protocol& protocol) {
+  if (!protocol.kind->has_variables) return;
+  throw InputError({protocol.source.name},
+                   "this command is for the models of the Gabor and dot experiments",
+                   "Try a custom protocol with 'limen simulate', and then 'limen report'");
 }
 
 bool is_of_dots(const DataOptions& options) {
@@ -72,6 +103,8 @@ std::optional<Setting> parameters_from(const ModelOptions& options) {
 
 std::unique_ptr<ModelObserver> model_observer_from(const ModelOptions& options,
                                                    const Protocol& protocol) {
+  if (options.model.empty() && !protocol.kind->has_variables)
+    throw InputError({"--model"}, "it is required for this paradigm", "Name one that --help lists");
   const std::optional<Setting> parameters = parameters_from(options);
   return protocol.paradigm->model_observer(Setting::of_option("--model", options.model),
                                            parameters ? &*parameters : nullptr);

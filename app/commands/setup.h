@@ -3,6 +3,7 @@
 // From the options that several verbs share to what they stand for.
 
 #include "app/commands/commands.h"
+#include "app/data/condition_data.h"
 #include "app/data/dot_data.h"
 #include "app/data/selection.h"
 #include "app/study/study.h"
@@ -17,6 +18,14 @@ Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Pr
 /// Refuses any of these that was given, as not for this kind of experiment.
 void refuse_options(std::string_view kind,
                     std::initializer_list<std::pair<const char*, bool>> given);
+
+/// Whether the data have no analysis of their own, or the user names their conditions.
+bool is_by_condition(const DataOptions& options);
+ConditionReading condition_reading_from(const DataOptions& options);
+/// Those that only the built-in paradigms' models have.
+void refuse_model_options(const FitOptions& options);
+/// For the verbs that need a built-in paradigm's models.
+void require_built_in(const Protocol& protocol);
 
 bool is_of_dots(const DataOptions& options);
 DotReading dot_reading_from(const DataOptions& options);

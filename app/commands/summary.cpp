@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/dot_reports.h"
 #include "app/commands/output.h"
+#include "app/commands/paradigm_verbs.h"
 #include "app/commands/setup.h"
 #include "app/store/database.h"
 
@@ -28,28 +28,7 @@ Json as_json(const std::vector<Summary::Condition>& conditions) {
   return list;
 }
 
-Json as_json(const Summary::Tests& tests) {
-  Json pairs = Json::array();
-  for (const auto& [first, second, test] : tests.pairs) {
-    pairs.push_back({{"first", json_from(first)}, {"second", json_from(second)}});
-    pairs.back().update(json_from(test));
-  }
-  const Anova& anova = tests.anova;
-  return {{"measure", tests.measure},
-          {"observers", tests.observers},
-          {"anova",
-           {{"f", anova.f},
-            {"df", anova.df},
-            {"error_df", anova.error_df},
-            {"p", anova.p},
-            {"epsilon", anova.epsilon},
-            {"p_corrected", anova.corrected_p}}},
-          {"paired", pairs}};
-}
-
 Json as_json(const Summary& summary) {
-  Json tests = Json::array();
-  for (const Summary::Tests& measure : summary.tests) tests.push_back(as_json(measure));
   Json observers = Json::array();
   for (const Summary::Observer& observer : summary.observers) {
     observers.push_back({{"observer", observer.id},
@@ -64,7 +43,7 @@ Json as_json(const Summary& summary) {
           {"block", text_or_null(summary.block)},
           {"conditions", as_json(summary.conditions)},
           {"observers", observers},
-          {"tests", tests},
+          {"tests", json_from(summary.tests)},
           {"timing", json_from(summary.timing)},
           {"notes", summary.notes}};
 }
@@ -93,23 +72,6 @@ void print_conditions(const Summary& summary) {
              observers > 1 ? ": means over observers ± standard error" : "", table("lrrrr", rows));
 }
 
-void print_tests(const Summary& summary) {
-  if (summary.tests.empty()) return;
-  std::vector<std::vector<std::string>> rows;
-  for (const auto& [measure, observers, anova, pairs] : summary.tests) {
-    rows.push_back(
-        {std::string(measure), "all",
-         fmt::format("F({}, {}) = {:.2f}", anova.df, anova.error_df, anova.f),
-         fmt::format("{} (Greenhouse-Geisser {})", p_text(anova.p), p_text(anova.corrected_p))});
-    for (const auto& [first, second, test] : pairs) {
-      rows.push_back({"", cue_text(first) + " - " + cue_text(second),
-                      fmt::format("t({}) = {:.2f}", test.df, test.t), p_text(test.p)});
-    }
-  }
-  fmt::print("\nRepeated-measures ANOVA, and paired t tests (two-sided, uncorrected)\n\n{}",
-             table("llll", rows));
-}
-
 void print_observers(const Summary& summary) {
   std::vector<std::vector<std::string>> rows{{"observer", "contrast", "trials"}};
   for (const Summary::Condition& group : summary.conditions)
@@ -135,6 +97,7 @@ void print_observers(const Summary& summary) {
 }  // namespace
 
 void summary(const DataOptions& options) {
+  if (is_by_condition(options)) return summarise_conditions(options);
   if (is_of_dots(options)) return summarise_dots(options);
   const Summary result = summarise(
       read_responses(options.data, {Reading::Purpose::summary, options.columns, options.where}),
@@ -144,7 +107,7 @@ void summary(const DataOptions& options) {
     fmt::print("There are no {} trials yet.\n", result.block);
   } else {
     print_conditions(result);
-    print_tests(result);
+    print_tests(result.tests);
     print_observers(result);
     if (!result.kind.empty() || !result.notes.empty()) fmt::print("\n");
     if (!result.kind.empty()) print_timing(result.timing);

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/commands/dot_listing.h"
-#include "app/commands/dot_reports.h"
 #include "app/commands/output.h"
+#include "app/commands/paradigm_verbs.h"
 #include "app/commands/setup.h"
 #include "app/data/dot_summary.h"
 #include "app/data/tracking_data.h"

@@ -8,6 +8,7 @@
 #include "app/data/files.h"
 #include "app/store/writer.h"
 #include "app/study/backup.h"
+#include "paradigms/dots/paradigm.h"
 
 namespace limen {
 
@@ -91,7 +92,8 @@ void LiveRun::refit_if_due() {
   fitted_at_ = model->answered.size();
   std::vector<std::string> arguments = model->report_arguments();
   if (arguments.empty()) return;
-  if (model->protocol.kind->level_is_condition) arguments.push_back("--protocol=" + protocol_);
+  if (model->protocol.kind->name == dots::paradigm_name)
+    arguments.push_back("--protocol=" + protocol_);
   // With few trials a fit may never converge, and the next must still be ready within a rest.
   arguments.insert(arguments.end(), {"/dev/stdin", "--live", "--max-gradients=400000"});
   fits.start(arguments, model->csv());

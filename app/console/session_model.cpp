@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include <set>
 #include "analysis/statistics/across.h"
 #include "app/data/csv.h"
 #include "app/data/selection.h"
@@ -41,6 +42,17 @@ std::shared_ptr<Attachments> attachments_of(const Json& start) {
     files[name] = {std::move(bytes), hash};
   }
   return std::make_shared<Attachments>(std::move(files));
+}
+
+/// Its column, if there is one, and its label.
+std::pair<std::string, std::string> first_factor(const Protocol& protocol) {
+  if (const std::optional<AnalysisPlan> plan = protocol.paradigm->analysis()) {
+    const std::string name = plan->by.empty() ? "" : plan->by.front();
+    const std::string unit = protocol.paradigm->units()[name];
+    return {name, unit.empty() ? name : name + " (" + unit + ')'};
+  }
+  if (protocol.kind->name == gabor_paradigm().name) return {"cue", "cue"};
+  return {"set_size", "set size, N (dots)"};
 }
 
 }  // namespace
@@ -93,34 +105,41 @@ Seconds SessionModel::time_left() const {
 std::string SessionModel::position() const {
   const std::optional<Place> next = schedule_.next_place(session);
   if (!next) return "All blocks are done";
-  return fmt::format("Block {} of {} ({})", next->block, protocol.session(session).blocks.size(),
-                     protocol.block(*next).name);
+  const Session& planned = protocol.session(session);
+  const Block& block = protocol.block(*next);
+  return fmt::format("Block {} of {} ({}{})", planned.without_repeats(next->block),
+                     planned.without_repeats(), block.name,
+                     block.repeat > 0 ? fmt::format(", repeat {}", block.repeat) : "");
 }
 
 Plate SessionModel::accuracy() const {
   std::map<std::string, std::map<Value, Count, decltype(&cue_before)>> blocks;
-  const bool has_cues = protocol.kind->name == gabor_paradigm().name;
+  const auto [column, label] = first_factor(protocol);
+  std::set<std::optional<double>> chances;
   for (const Values& row : rows_) {
     if (number_of(row.at("session")) != session || row.at("correct") == Value{}) continue;
     Count& count = blocks.try_emplace(text_of(row.at("block_name")), cue_before)
-                       .first->second[cell_of(row, has_cues ? "cue" : "set_size")];
+                       .first->second[cell_of(row, column)];
+    chances.insert(chance_in(row));
     ++count.trials;
     count.yes += int_of(row.at("correct"));
   }
   Plate plate{"accuracy", "Accuracy in this session",
               "Bars are 95% intervals. Beside each point is its number of trials."};
   for (const auto& [block, conditions] : blocks) {
-    Chart chart{block, "", {has_cues ? "cue" : "set size, N (dots)"}, {"proportion correct", 0, 1}};
+    Chart chart{block, "", {label}, {"proportion correct", 0, 1}};
     for (const auto& [condition, count] : conditions) {
       const auto index = static_cast<int>(chart.x.names.size());
-      chart.x.names.push_back(condition == Value{} ? "none" : text_of(condition));
+      chart.x.names.push_back(condition != Value{} ? text_of(condition)
+                              : column.empty()     ? "all"
+                                                   : "none");
       chart.series.push_back(
           {"",
            Kind::points,
            index,
            {{1.0 * index, share_across({&count, 1}), 1.2, std::to_string(count.trials)}}});
     }
-    chart.add_reference(0.5);
+    if (chances.size() == 1 && *chances.begin()) chart.add_reference(**chances.begin());
     plate.charts.push_back(chart);
   }
   return plate;
@@ -185,6 +204,12 @@ std::vector<std::string> SessionModel::report_arguments() const {
           rows_, [&](const Values& row) { return text_of(row.at("block_name")) == block; }))
     return {};
   std::vector<std::string> arguments{"--block", block};
+  if (const std::optional<AnalysisPlan> plan = protocol.paradigm->analysis()) {
+    if (plan->by.empty()) arguments.emplace_back("--by=none");
+    for (const std::string& column : plan->by) arguments.push_back("--by=" + column);
+    for (const std::string& column : plan->of) arguments.push_back("--of=" + column);
+    if (!plan->level.empty()) arguments.push_back("--columns=level=" + plan->level);
+  }
   if (protocol.kind->name != gabor_paradigm().name) return arguments;
   const gabor::Design& design = gabor::design_of(protocol);
   arguments.insert(arguments.end(), {"--category-sds",

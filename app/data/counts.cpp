@@ -8,8 +8,7 @@
 
 #include "analysis/statistics/mean.h"
 #include "app/data/cells.h"
-#include "app/data/csv.h"
-#include "app/data/files.h"
+#include "app/store/observer_file.h"
 #include "paradigms/protocol.h"
 
 namespace limen {
@@ -70,6 +69,10 @@ class CountReader {
     if (catches_.count() > 0)
       data_.notes.push_back(fmt::format("{:.0f}% of the catch trials were answered correctly.",
                                         100 * catches_.value().value_or(0)));
+    if (chances_.size() == 1 && !data_.guess) data_.guess = *chances_.begin();
+    if (unanswered_ > 0)
+      data_.notes.push_back(
+          fmt::format("Took {} with no answer as wrong.", counted(unanswered_, "trial")));
     for (const std::string& column : pooled_) {
       data_.notes.push_back(fmt::format("The values of column {} are pooled (see --by).", column));
     }
@@ -79,14 +82,18 @@ class CountReader {
   /// Takes what the protocol says of the staircases that were read, where they agree.
   void adopt(const Protocol& protocol) {
     std::set<std::tuple<const PsychometricFunction*, double, double>> assumed;
+    std::set<std::vector<double>> guesses;
+    std::optional<AnalysisPlan> plan = protocol.paradigm->analysis();
     for (const auto& [group, definition] : staircases_) {
       const auto known = protocol.staircases.find(definition);
       if (known == protocol.staircases.end()) continue;
       const Staircase& staircase = known->second;
-      const LevelAxis axis{staircase.sets.empty()
-                               ? std::string(protocol.kind->level_name)
-                               : trimmed(staircase.sets + ' ' + staircase.unit.value_or("")),
-                           staircase.scale->value_of};
+      const std::string unit =
+          plan ? plan->staircase_units[definition] : staircase.unit.value_or("");
+      const LevelAxis axis{
+          (staircase.sets.empty() ? std::string(protocol.kind->level_name) : staircase.sets) +
+              (unit.empty() ? "" : " (" + unit + ')'),
+          staircase.scale->value_of};
       if (data_.axes[group] != LevelAxis{} && data_.axes[group] != axis) {
         throw InputError(
             {"--by"},
@@ -95,13 +102,19 @@ class CountReader {
       }
       data_.axes[group] = axis;
       const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
+      guesses.insert(quest != nullptr && quest->grid.guess ? quest->grid.guess->values
+                                                           : std::vector<double>{});
       quest != nullptr ? assumed.emplace(quest->grid.function, quest->grid.lapse.values.front(),
                                          quest->grid.lapse.values.back())
                        : assumed.emplace();
     }
+    if (plan && guesses.size() == 1 && guesses.begin()->size() == 1)
+      data_.guess = guesses.begin()->front();
+    if (plan && !plan->function.empty())
+      data_.function = &Setting::of_option("", plan->function).pick(psychometric_functions());
     if (assumed.size() != 1) return;
     const auto [function, low, high] = *assumed.begin();
-    data_.function = function;
+    if (!plan || plan->function.empty()) data_.function = function;
     if (low < high && high <= 0.5) data_.lapse_range = {low, high};
   }
 
@@ -111,6 +124,8 @@ class CountReader {
     Column response, yes, trials, observer;
     /// Only in limen's export.
     Column block_name, is_catch, timing_ok, staircase;
+    /// And there only from a custom protocol.
+    Column chance, answer;
     std::vector<std::size_t> by, others;
   };
 
@@ -129,8 +144,11 @@ class CountReader {
       by = {"observer"};
       if (!has_level) by.emplace_back("staircase");
     }
-    // Every task has two categories.
-    if (layout.response == table.find("correct")) data_.guess = 0.5;
+    if (layout.response != table.find("correct")) return;
+    layout.chance = table.find("chance");
+    layout.answer = table.find("response");
+    // Every built-in task has two categories.
+    if (!layout.chance) data_.guess = 0.5;
   }
 
   /// Each condition has its own curve, which rises from chance.
@@ -151,11 +169,14 @@ class CountReader {
   Layout lay_out(const Table& table) {
     for (const auto& [role, column] : names_) require_column("--columns", table, column);
     const bool own = table.find("staircase_level").has_value();
-    const bool dots = table.find("set_size") && table.find("deviation");
-    Column level = table.find(name("level"));
+    // A custom protocol's variables may have any names.
+    const bool custom = own && table.find("chance");
+    const bool dots = !custom && table.find("set_size") && table.find("deviation");
+    Column level = custom && !names_.contains("level") ? std::nullopt : table.find(name("level"));
     if (!level && dots) level = table.find("deviation");
     Layout layout{level ? *level : table.column("staircase_level"), table.find(name("response")),
                   table.find(name("yes")), table.find(name("trials")), table.find("observer")};
+    if (custom && !names_.contains("response")) layout.response.reset();
     if (layout.response && table.find("correct") && !names_.contains("response")) {
       throw InputError({table.name()}, "it has a column response and a column correct",
                        "Say which to fit: --columns response=correct, or response=response");
@@ -174,6 +195,7 @@ class CountReader {
       const Column found = table.find(column);
       if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
     }
+    data_.by = by;
     data_.level_name = table.header()[layout.level];
     data_.response_name = table.header()[layout.response ? *layout.response : layout.yes.value()];
     return layout;
@@ -186,6 +208,9 @@ class CountReader {
     if (!layout.block_name) return nullptr;
     if (row.text(*layout.block_name) == practice_block) return "of practice";
     if (row.is_empty(layout.level)) return "with no level, as no staircase ran";
+    if (layout.response && row.is_empty(*layout.response)) return "with no right or wrong answer";
+    if (layout.answer && row.is_empty(*layout.answer) && response_in(row, *layout.response))
+      return "on which it was right not to answer";
     if (condition_in(row, layout.is_catch) == Value{1}) return "of catch trials";
     return condition_in(row, layout.timing_ok) == Value{0} ? "with a frame out of time" : nullptr;
   }
@@ -205,14 +230,17 @@ class CountReader {
     std::vector<std::string> key;
     for (const std::size_t column : layout.by) {
       labels.push_back(row.text(column));
-      key.push_back(lower_case(labels.back()));
+      key.push_back(layout.block_name ? labels.back() : lower_case(labels.back()));
     }
     const auto [group, fresh] = groups_.try_emplace(key, data_.groups.size());
     if (fresh) {
       data_.names.push_back(labels.empty() ? "all" : fmt::to_string(fmt::join(labels, " ")));
+      data_.labels.push_back(labels);
       data_.groups.emplace_back();
       data_.axes.emplace_back();
     }
+    if (layout.chance) chances_.insert(number_of(condition_in(row, layout.chance)));
+    unanswered_ += layout.answer && row.is_empty(*layout.answer) ? 1 : 0;
     if (has(row, layout.staircase))
       staircases_.emplace(group->second, StaircaseStep{row.text(*layout.staircase)}.definition());
     Counts& counts = data_.groups[group->second];
@@ -238,6 +266,8 @@ class CountReader {
   std::map<std::pair<std::size_t, double>, std::size_t> blocks_;
   std::map<std::string, std::size_t> skipped_;
   Mean catches_;
+  std::set<std::optional<double>> chances_;
+  std::size_t unanswered_ = 0;
   /// Each group's staircases, by their names in the protocol.
   std::set<std::pair<std::size_t, std::string>> staircases_;
   /// Each group's first value in the columns that usually set groups apart, and those that then
@@ -246,21 +276,30 @@ class CountReader {
   std::set<std::string> pooled_;
 };
 
+/// A curve for each observer and condition, against the protocol's level or the user's.
+void follow(const AnalysisPlan& plan, CountReading& reading) {
+  std::string level = plan.level;
+  for (const std::string& text : reading.columns) {
+    const auto [role, name] = split_at_equals("--columns", text, "level=contrast");
+    if (lower_case(role) == "level") level = lower_case(name);
+  }
+  if (level.empty()) return;
+  reading.columns.push_back("level=" + level);
+  if (!reading.by.empty()) return;
+  reading.by = {"observer"};
+  std::ranges::remove_copy(plan.by, std::back_inserter(reading.by), level);
+}
+
 }  // namespace
 
-CountData read_counts(const std::vector<std::filesystem::path>& data, const CountReading& reading) {
+CountData read_counts(const TrialTables& data, CountReading reading) {
+  if (const std::optional<AnalysisPlan> plan = data.plan()) follow(*plan, reading);
   CountReader reader(reading);
-  if (data.size() == 1 && is_table(data.front())) {
-    reader.read(read_table_source(data.front()));
-    return reader.finish(data.front().string());
-  }
-  const ObserverFiles files = find_observer_files(data);
-  for (const std::filesystem::path& path : files.paths)
-    reader.read(trials_as_csv(ObserverFile(path)));
-  const Run run = ObserverFile(files.paths.front()).last_run().value();
-  reader.adopt(parse_protocol(run.protocol, run.rig));
-  CountData counts = reader.finish(data.front().string());
-  for (const std::filesystem::path& path : files.paths) {
+  for (const Source& table : data.tables) reader.read(table);
+  if (data.protocol) reader.adopt(*data.protocol);
+  CountData counts = reader.finish(data.name);
+  counts.level_name = data.with_unit(counts.level_name, counts.level_name);
+  for (const std::filesystem::path& path : data.files) {
     const ObserverFile file(path);
     const std::string id = file.require_identity().observer;
     for (const auto& [staircase, parameter, mean, sd] : file.staircases()) {
@@ -270,7 +309,7 @@ CountData read_counts(const std::vector<std::filesystem::path>& data, const Coun
                       staircase, id, parameter, mean, sd));
     }
   }
-  counts.notes.insert(counts.notes.end(), files.notes.begin(), files.notes.end());
+  counts.notes.insert(counts.notes.end(), data.notes.begin(), data.notes.end());
   return counts;
 }
 

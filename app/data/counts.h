@@ -3,7 +3,10 @@
 #include <filesystem>
 #include <string>
 
+#include <algorithm>
 #include "analysis/psychometric/likelihood.h"
+#include "analysis/statistics/across.h"
+#include "app/data/trial_tables.h"
 
 namespace limen {
 
@@ -18,6 +21,14 @@ struct CountReading {
 struct LevelAxis {
   std::string setting;
   double (*value_of)(double level) = nullptr;
+
+  [[nodiscard]] bool is_logarithmic() const { return value_of != nullptr && value_of(0) != 0; }
+  /// The levels themselves, where it is not known what they stand for.
+  [[nodiscard]] Estimate values_of(const Estimate& levels) const {
+    if (value_of == nullptr) return levels;
+    const auto [low, high] = std::minmax({value_of(levels.low), value_of(levels.high)});
+    return {value_of(levels.median), low, high};
+  }
   bool operator==(const LevelAxis&) const = default;
 };
 
@@ -25,6 +36,9 @@ struct LevelAxis {
 struct CountData {
   /// In the order of their first rows. Without groups, the one name is "all".
   std::vector<std::string> names;
+  /// The columns that set groups apart, and each group's values in them.
+  std::vector<std::string> by;
+  std::vector<std::vector<std::string>> labels;
   std::vector<Counts> groups;
   std::vector<LevelAxis> axes;
   /// Whether all groups are known to have their levels on one scale.
@@ -42,6 +56,6 @@ struct CountData {
 
 /// From one CSV file of counts or trials, or from observer files and their exports. Each row of
 /// counts is a block, and trials at one level make one.
-CountData read_counts(const std::vector<std::filesystem::path>& data, const CountReading& reading);
+CountData read_counts(const TrialTables& data, CountReading reading);
 
 }  // namespace limen

@@ -198,18 +198,10 @@ bool holds_dot_trials(const std::filesystem::path& path, const std::vector<std::
         return lower_case(text).starts_with("set_size") || lower_case(text).starts_with("deviat");
       }))
     return true;
-  // Looking into a pipe would eat its header.
-  if (!is_regular_file(path)) return false;
-  Source source = read_table_source(path);
-  try {
-    const Table table(std::move(source), {{"deviating"},
-                                          {"deviation", "set_size"},
-                                          {"deviation", "correct"},
-                                          {"deviation", "trials"}});
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
+  return has_header(path, {{"deviating"},
+                           {"deviation", "set_size"},
+                           {"deviation", "correct"},
+                           {"deviation", "trials"}});
 }
 
 DotData read_dot_data(const std::vector<std::filesystem::path>& data, const DotReading& reading) {

@@ -112,6 +112,17 @@ bool is_table(const fs::path& path) {
   return start != "SQLite format 3";
 }
 
+bool has_header(const fs::path& path, const std::vector<Columns>& layouts) {
+  if (!is_regular_file(path)) return false;
+  Source source = read_table_source(path);
+  try {
+    const Table table(std::move(source), layouts);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 std::string paradigm_in(const fs::path& path) {
   if (!is_directory(path))
     return ObserverFile(require_observer_file(path)).require_identity().paradigm;

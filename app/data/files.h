@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/store/records.h"
+#include "paradigms/input/table.h"
 
 namespace limen {
 
@@ -29,5 +30,8 @@ const std::filesystem::path& require_observer_file(const std::filesystem::path& 
 /// Whether this is to be read as a table of text, and not as an observer's file or a folder of
 /// them.
 bool is_table(const std::filesystem::path& path);
+/// Whether a table has one of these sets of columns. A pipe has none, as looking would eat its
+/// header.
+bool has_header(const std::filesystem::path& path, const std::vector<Columns>& layouts);
 
 }  // namespace limen

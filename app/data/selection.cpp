@@ -50,8 +50,8 @@ void add_observer(Selected& selected, const std::map<std::optional<double>, Tria
 }  // namespace
 
 std::string choose_block(const std::map<std::string, Count>& blocks,
-                         const std::optional<std::string>& wanted,
-                         std::vector<std::string>& notes) {
+                         const std::optional<std::string>& wanted, std::vector<std::string>& notes,
+                         bool scored) {
   Names names;
   for (const auto& [name, count] : blocks) names.push_back(name);
   if (wanted && !blocks.contains(lower_case(*wanted))) {
@@ -66,9 +66,9 @@ std::string choose_block(const std::map<std::string, Count>& blocks,
       lower_case(wanted.value_or(std::string(no_choice ? names.front() : test_block)));
   for (const auto& [name, count] : blocks) {
     if (name == block) continue;
-    notes.push_back(fmt::format("Left out {}, {:.1f}% correct (see --block {}).",
-                                counted(count.trials, name + " trial"),
-                                100.0 * count.yes / count.trials, name));
+    notes.push_back(fmt::format(
+        "Left out {}{} (see --block {}).", counted(count.trials, name + " trial"),
+        scored ? fmt::format(", {:.1f}% correct", 100.0 * count.yes / count.trials) : "", name));
   }
   return block;
 }

@@ -37,9 +37,11 @@ struct Selected {
   std::vector<std::string> notes;
 };
 
-/// Settles which block is meant, and notes the others. The counts are of correct answers.
+/// Settles which block is meant, and notes the others. The counts are of correct answers, if any
+/// are `scored`.
 std::string choose_block(const std::map<std::string, Count>& blocks,
-                         const std::optional<std::string>& wanted, std::vector<std::string>& notes);
+                         const std::optional<std::string>& wanted, std::vector<std::string>& notes,
+                         bool scored = true);
 /// Refuses any of the `wanted` IDs that is not among the `known`.
 void require_observers(const std::vector<std::string>& wanted,
                        const std::vector<std::string_view>& known);

@@ -36,39 +36,19 @@ void add_observer(Summary& summary, const TrialGroup& group) {
   }
 }
 
-void add_tests(Summary& summary, std::string_view measure, Mean Summary::Condition::*member) {
-  const std::size_t count = summary.conditions.size();
-  std::vector<std::vector<double>> cells;
+void add_tests(Summary& summary, const char* measure, Mean Summary::Condition::*member) {
+  std::vector<std::vector<double>> rows;
   for (const Summary::Observer& observer : summary.observers) {
-    std::vector<double> row;
+    if (!observer.in_group) continue;
+    std::vector<double>& row = rows.emplace_back();
     for (const Summary::Condition& own : observer.conditions) {
       if (const std::optional<double> mean = (own.*member).value()) row.push_back(*mean);
     }
-    if (observer.in_group && row.size() == count) cells.push_back(row);
   }
-  const std::optional<Anova> anova = repeated_measures_anova(cells);
-  if (!anova) return;
-  Summary::Tests tests{measure, static_cast<int>(cells.size()), *anova};
-  // With many conditions, only neighbours are compared.
-  for (std::size_t gap = 1; gap < (count > 4 ? 2 : count); ++gap) {
-    for (std::size_t first = 0; first + gap < count; ++first) {
-      std::vector<double> differences(cells.size());
-      std::ranges::transform(cells, differences.begin(),
-                             [&](const auto& row) { return row[first] - row[first + gap]; });
-      if (const std::optional<TTest> test = t_test(differences)) {
-        tests.pairs.push_back(
-            {summary.conditions[first].cue, summary.conditions[first + gap].cue, *test});
-      }
-    }
-  }
-  if (const auto lacking =
-          std::ranges::count(summary.observers, true, &Summary::Observer::in_group) -
-          tests.observers;
-      lacking > 0) {
-    summary.notes.push_back(fmt::format("The tests of {} leave out {} with an empty condition.",
-                                        measure, counted(lacking, "observer")));
-  }
-  summary.tests.push_back(tests);
+  std::vector<Value> cues(summary.conditions.size());
+  std::ranges::transform(summary.conditions, cues.begin(), &Summary::Condition::cue);
+  if (const auto tests = test_conditions(measure, cues, rows, summary.notes))
+    summary.tests.push_back(*tests);
 }
 
 void note_gaps(Summary& summary, const Responses& responses) {

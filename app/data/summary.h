@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/statistics/group.h"
 #include "analysis/statistics/mean.h"
+#include "app/data/condition_tests.h"
 #include "app/data/selection.h"
 
 namespace limen {
@@ -28,23 +28,11 @@ struct Summary {
     std::vector<Condition> conditions;
   };
 
-  /// Of one measure, across the observers who have it in every condition.
-  struct Tests {
-    struct Pair {
-      Value first, second;
-      TTest test;
-    };
-    std::string_view measure;
-    int observers = 0;
-    Anova anova;
-    std::vector<Pair> pairs;
-  };
-
   std::string kind, block;
   /// Means over observers, each weighted equally.
   std::vector<Condition> conditions;
   std::vector<Observer> observers;
-  std::vector<Tests> tests;
+  std::vector<ConditionTests> tests;
   /// Of the trials in `conditions`.
   Timing timing;
   std::vector<std::string> notes;

@@ -52,8 +52,10 @@ AttemptNews AttemptNews::of(const Trial& trial, const Outcome& outcome) {
                    {"correct", trial.scored ? Value{response.correct ? 1 : 0} : Value{}},
                    {"rt", response.time ? Value{response.time->count()} : Value{}}});
   if (trial.staircase)
-    news.row.insert(
-        {{"staircase", trial.staircase->name}, {"staircase_value", trial.staircase->value}});
+    news.row.insert({{"staircase", trial.staircase->name},
+                     {"staircase_level", trial.staircase->level},
+                     {"staircase_value", trial.staircase->value},
+                     {"is_catch", trial.staircase->is_catch ? 1 : 0}});
   return news;
 }
 
@@ -92,6 +94,12 @@ AttemptNews attempt_news_from(const Json& json) {
 
 std::string json_line(const Json& message) {
   return message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::optional<double> chance_in(const Values& row) {
+  // The built-in paradigms have two categories, and no such column.
+  const auto chance = row.find("chance");
+  return chance != row.end() ? number_of(chance->second) : 0.5;
 }
 
 }  // namespace limen

@@ -32,4 +32,7 @@ AttemptNews attempt_news_from(const Json& json);
 /// With its newline. Bytes that are not UTF-8, as in a path, are replaced.
 std::string json_line(const Json& message);
 
+/// How often a guess would be right in the trial of this row, where that is known.
+std::optional<double> chance_in(const Values& row);
+
 }  // namespace limen

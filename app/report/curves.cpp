@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/report/svg.h"
-
 namespace limen {
 namespace {
 
@@ -31,7 +29,7 @@ Counts binned(Counts counts) {
   return bins;
 }
 
-void add_fit(Chart& chart, const CurveFit& fit) {
+void add_fit(Chart& chart, const CurveFit& fit, const LevelAxis& axis) {
   using Kind = Chart::Series::Kind;
   Chart::Series curve{"", Kind::curve, 0};
   for (const CurveFit::Band& step : fit.band)
@@ -50,16 +48,29 @@ void add_fit(Chart& chart, const CurveFit& fit) {
     const auto end = [](double value) {
       return std::isinf(value) ? "none" : fmt::format("{:.3g}", value);
     };
+    const Estimate value = axis.values_of({level.best, level.posterior.low, level.posterior.high});
     chart.subtitle = fmt::format("{} at {:.3g}, 95% interval [{}, {}]",
                                  is_midpoint ? "midpoint" : fmt::format("{:.3g}%", 100 * chance),
-                                 level.best, end(level.posterior.low), end(level.posterior.high));
+                                 value.median, end(value.low), end(value.high));
   }
+}
+
+/// Turns a staircase's levels into what they stand for.
+void show_values(Chart& chart, const LevelAxis& axis) {
+  for (Chart::Series& series : chart.series) {
+    for (Chart::Point& point : series.points) point.x = axis.value_of(point.x);
+    if (axis.value_of(1) < axis.value_of(0)) std::ranges::reverse(series.points);
+  }
+  const Estimate ends = axis.values_of({0, chart.x.low, chart.x.high});
+  chart.x = {axis.setting, ends.low, ends.high, chart.x.logarithmic || axis.is_logarithmic()};
 }
 
 }  // namespace
 
-std::string curves_svg(const CountData& data, const std::vector<GroupResult>& results) {
-  Plate plate{.title = "Psychometric fits"};
+Plate curves_plate(const CountData& data, const std::vector<GroupResult>& results) {
+  Plate plate{
+      "psychometric", "Psychometric fits",
+      "Larger points have more trials. Bands and the bars at thresholds are 95% intervals."};
   for (std::size_t group = 0; group < results.size(); ++group) {
     const std::optional<CurveFit>& fit = results[group].fit;
     const auto [lowest, highest] = std::ranges::minmax(data.groups[group], {}, &Count::level);
@@ -69,16 +80,17 @@ std::string curves_svg(const CountData& data, const std::vector<GroupResult>& re
                 {data.level_name, lowest.level - room, highest.level + room,
                  fit && fit->curve.function->by_ratio},
                 {"proportion " + data.response_name, 0, 1}};
-    if (fit) add_fit(chart, *fit);
+    if (fit) add_fit(chart, *fit, data.axes[group]);
     const Counts bins = binned(data.groups[group]);
     const double most = std::ranges::max(bins, {}, &Count::trials).trials;
     std::vector<Chart::Point>& points = chart.series.emplace_back().points;
     for (const Count& bin : bins)
       points.push_back(
           {bin.level, exactly(1.0 * bin.yes / bin.trials), 0.3 + std::sqrt(bin.trials / most)});
+    if (data.axes[group].value_of != nullptr) show_values(chart, data.axes[group]);
     plate.charts.push_back(chart);
   }
-  return svg_of(plate);
+  return plate;
 }
 
 }  // namespace limen

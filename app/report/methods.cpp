@@ -6,6 +6,7 @@
 
 #include "app/report/study_record.h"
 #include "app/store/observer_file.h"
+#include "paradigms/custom/paradigm.h"
 
 namespace limen {
 namespace {
@@ -157,6 +158,7 @@ std::string methods_of(const Paths& files, const std::string& block) {
   for (const std::filesystem::path& path : files) {
     const ObserverFile file(path);
     kind = file.require_identity().kind;
+    const bool custom = file.require_identity().paradigm == custom::paradigm_name;
     std::ranges::move(file.runs(), std::back_inserter(runs));
     for (const auto& [status, count] : file.statuses()) statuses[status] += count;
     kept_late += file.kept_late();
@@ -166,8 +168,9 @@ std::string methods_of(const Paths& files, const std::string& block) {
       const StoredTrial stored = file.trial(number);
       const Trial& trial = stored.trial;
       const Run& run = stored.run;
-      trials.insert(timeline_of(trial) + ". " + stimulus_of(trial));
-      if (!trial.staircase && trial.values.contains("contrast"))
+      // One trial of a custom protocol says little of the others.
+      if (!custom) trials.insert(timeline_of(trial) + ". " + stimulus_of(trial));
+      if (!custom && !trial.staircase && trial.values.contains("contrast"))
         levels.push_back(number_of(trial.values.at("contrast")).value());
       if (protocols.insert(run.protocol.text).second)
         designs.insert(design_of(parse_protocol(run.protocol, run.rig), trial));
@@ -182,12 +185,10 @@ std::string methods_of(const Paths& files, const std::string& block) {
   if (in_block < files.size())
     text += fmt::format("Of them, {} reached the {} trials. ", in_block, block);
   text += display_of(runs, kind);
-  if (!trials.empty()) {
-    text +=
-        fmt::format("Each {} trial had {}{}{}", block, fmt::join(trials, "In other runs it had "),
-                    levels.empty() ? "" : "Its contrast was " + span_of(levels, 3) + ". ",
-                    fmt::join(designs, "In other runs: "));
-  }
+  if (!trials.empty())
+    text += fmt::format("Each {} trial had {}", block, fmt::join(trials, "In other runs it had "));
+  if (!levels.empty()) text += "Its contrast was " + span_of(levels, 3) + ". ";
+  text += fmt::to_string(fmt::join(designs, "In other runs: "));
   return text + timing_of(runs, statuses, kept_late);
 }
 

@@ -58,9 +58,11 @@ Scene Screens::broke_fixation(const Scene& cross) const {
 }
 
 Scene Screens::block_start(const Place& place, const Block& block) const {
-  const auto blocks = static_cast<int>(protocol_.session(place.session).blocks.size());
+  const Session& session = protocol_.session(place.session);
+  const int blocks = session.without_repeats();
   const std::string heading =
-      filled(protocol_.messages.block, {{"{block}", place.block}, {"{blocks}", blocks}});
+      filled(protocol_.messages.block,
+             {{"{block}", session.without_repeats(place.block)}, {"{blocks}", blocks}});
   return protocol_.style.notice(paragraphs(blocks > 1 ? heading : "", block.reminder),
                                 protocol_.messages.proceed);
 }

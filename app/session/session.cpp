@@ -66,11 +66,33 @@ class SessionRunner {
     const Block& written = protocol_.block(place);
     const bool introduces = answered == 0 && !written.instructions.empty();
     if (introduces) {
-      for (const Scene& page : written.instructions) pauses_.show(page);
+      for (const Scene& page : written.instructions) show_to_observer(page);
     }
     // Instructions cannot say which of several conditions comes first.
     if (!introduces || written.parts > 1)
-      pauses_.show(screens_.block_start(place, schedule_.block(place)));
+      show_to_observer(screens_.block_start(place, schedule_.block(place)));
+  }
+
+  void show_to_observer(Scene page) {
+    for (Item& item : page.items) {
+      if (auto* text = std::get_if<Text>(&item)) text->words = schedule_.for_observer(text->words);
+    }
+    pauses_.show(page);
+  }
+
+  void warn(const std::string& warning) {
+    sitting_.warn(warning);
+    pauses_.log("warning", warning);
+  }
+
+  /// Once the last repeat that is allowed has ended.
+  void warn_if_criterion_unmet(const Place& place) {
+    const Block& block = protocol_.block(place);
+    if (!block.criterion || !schedule_.failed(place.session, place.block)) return;
+    const std::optional<Place> next = schedule_.next_place(place.session);
+    if (next && (next->block == place.block || protocol_.block(*next).repeat > 0)) return;
+    warn(fmt::format("The observer did not reach {:g}% correct in {}. The session goes on.",
+                     100 * *block.criterion, counted(block.repeat + 1, block.name + " block")));
   }
 
   void rest() {
@@ -144,10 +166,9 @@ class SessionRunner {
     pauses_.store_notes();
     for (const std::string& edge :
          moved != nullptr ? moved->fresh_warnings() : std::vector<std::string>{}) {
-      const std::string warning = "Staircase " + trial.staircase->name + ": " + edge + '.';
-      sitting_.warn(warning);
-      pauses_.log("warning", warning);
+      warn("Staircase " + trial.staircase->name + ": " + edge + '.');
     }
+    warn_if_criterion_unmet(trial.place);
     return waited;
   }
 

@@ -108,14 +108,27 @@ class BidsWriter {
     write_file(folder_ / name, json.dump(2) + '\n');
   }
 
+  /// A custom protocol's variable may have the name of a built-in paradigm's column.
+  [[nodiscard]] Json description_of(const std::string& column, const Protocol& protocol) const {
+    const std::map<std::string, std::string> units = protocol.paradigm->units();
+    const auto unit = units.find(column);
+    if (unit == units.end() && known_.contains(column)) return known_[column];
+    Json json{{"Description",
+               column == "response" ? "The observer's answer" : "A variable of the protocol"}};
+    if (unit != units.end() && !unit->second.empty()) json["Units"] = unit->second;
+    return json;
+  }
+
   bool write_subject(const ObserverFile& file, const std::string& subject) {
     // The first two columns, observer and session, are in the file's name.
     const Rows trials = file.trials();
+    const Run run = file.last_run().value();
+    const Protocol protocol = parse_protocol(run.protocol, run.rig);
     Row header;
     for (auto column = trials.columns.begin() + 2; column != trials.columns.end(); ++column) {
       const std::string name = *column == "rt" ? "response_time" : *column;
       header.emplace_back(name);
-      sidecar_[name] = known_.value(name, Json{{"Description", "A variable of the protocol"}});
+      sidecar_[name] = description_of(name, protocol);
     }
     std::map<int, std::string> sessions;
     for (const Row& row : trials.rows) {

@@ -70,9 +70,12 @@ void Writer::create(const Identity& identity, const std::vector<std::string>& co
   std::vector<std::string> names;
   std::ranges::transform(columns, std::back_inserter(names), quoted_name);
   together([&] {
-    database().execute(
-        boost::algorithm::replace_all_copy(std::string(embedded::sql().at("schema.sql")),
-                                           "@columns", fmt::to_string(fmt::join(names, ", "))));
+    std::string schema(embedded::sql().at("schema.sql"));
+    boost::algorithm::replace_all(schema, "@columns", fmt::to_string(fmt::join(names, ", ")));
+    // A variable may have the name of another table's column.
+    for (std::string& name : names) name = fmt::format("v.{0} AS {0}", name);
+    boost::algorithm::replace_all(schema, "@values", fmt::to_string(fmt::join(names, ", ")));
+    database().execute(schema);
     for (const Row& table :
          database().query("SELECT name FROM sqlite_master WHERE type = 'table'").rows) {
       for (const char* change : {"update", "delete"}) {

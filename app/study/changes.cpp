@@ -59,7 +59,8 @@ std::string meaning(const Protocol& protocol, int session, int block) {
       found.task->outline().meaning, protocol.kind->level_name,
       (std::holds_alternative<FixedLevel>(found.level) ? "fixed" : describe(found.level)) +
           (found.vary ? ", with " + describe(*found.vary) : "") +
-          (found.parts > 1 ? fmt::format(", one of {} shuffled blocks", found.parts) : ""));
+          (found.parts > 1 ? fmt::format(", one of {} shuffled blocks", found.parts) : "") +
+          (found.criterion ? fmt::format(", until {:g}% correct", 100 * *found.criterion) : ""));
 }
 
 }  // namespace
@@ -108,6 +109,13 @@ void require_same_meaning(const Run& last, const Protocol& protocol,
         {protocol.source.name}, problem,
         "Undo that change, or give the protocol a new name to start a new study" + other_remedy);
   };
+  if (const auto was = before.paradigm->columns(), now = protocol.paradigm->columns();
+      !std::ranges::is_permutation(was, now) ||
+      before.paradigm->units() != protocol.paradigm->units()) {
+    refuse(
+        fmt::format("this observer's file has the columns {}, which would change in name or unit",
+                    fmt::join(was, ", ")));
+  }
   std::map<int, int> blocks_begun;
   Schedule so_far(before, seed, voided);
   std::set<std::string> staircases;

@@ -20,6 +20,11 @@ Study::Study(const Protocol& protocol, const Rig& rig, Enrolment enrolment,
       experimenter_(experimenter),
       path_(observer_path(enrolment_.data, protocol.name, enrolment_.observer, enrolment_.kind)),
       seed_{enrolment_.seed.value_or(std::random_device()()), enrolment_.observer} {
+  if (real() && protocol.counterbalances() && !observer_number(enrolment_.observer)) {
+    throw InputError({"--observer"},
+                     "this protocol counterbalances by the number that an ID ends in",
+                     "Number the observers in turn, as in S01, S02");
+  }
   experimenter_.tell("Data: " + path_.string());
   const std::optional<Identity> identity =
       exists(path_) ? writer_.emplace(path_).identity() : std::nullopt;
@@ -91,6 +96,7 @@ void Study::confirm_start(int session) {
     heading +=
         fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
   }
+  if (!schedule_->group().empty()) heading += ", with " + schedule_->group();
   experimenter_.tell(heading + level_->note() + '.');
   if (enrolment_.kind == FileKind::simulated) return;
   for (const std::string& warning : rig_warnings(rig_, protocol_, today()))
