@@ -22,11 +22,20 @@ find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 include(assets/embed.cmake)
 
+# Most files would otherwise spend longer on these than on themselves.
+set(limen_common_headers
+    <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric>
+    <optional> <set> <span> <string> <variant> <vector> <fmt/format.h>)
+
 add_subdirectory(analysis)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-maybe-uninitialized)  # False alarms wherever a scene's item is moved.
 endif()
 add_subdirectory(stimuli)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # std::string's own silencing of its false alarms is lost in a precompiled header.
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 add_subdirectory(paradigms)
 add_subdirectory(app)
 

@@ -12,7 +12,7 @@ limen_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
-  openbox x11-xkb-utils xauth xdotool xvfb
+  openbox python3-jsonschema yq x11-xkb-utils xauth xdotool xvfb
 )
 
 install_packages() {
@@ -34,16 +34,17 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Into a folder of this name under build/. It fails where there is no micromamba.
+install_from_conda_forge() {
+  command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$PWD/build/$1" --channel conda-forge "${@:2}" >&2
+}
+
 # Debian has no Lab Streaming Layer. Without it, its tests are skipped. Later versions need a newer
 # C++ library than Debian 12 has.
 install_liblsl() {
-  [[ -e build/liblsl/lib/liblsl.so ]] && return
-  if command -v micromamba >/dev/null; then
-    micromamba create --yes --quiet --prefix "$PWD/build/liblsl" --channel conda-forge \
-      liblsl=1.16.2 >&2
-  else
-    echo "liblsl is not installed, as that takes micromamba." >&2
-  fi
+  [[ -e build/liblsl/lib/liblsl.so ]] || install_from_conda_forge liblsl liblsl=1.16.2 ||
+    echo "liblsl is not installed. That takes micromamba." >&2
 }
 
 configure_with_tests() {
