@@ -12,18 +12,22 @@ set(LIMEN_PUBLISHED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
 
 add_library(limen_retrace MODULE support/retrace.cpp)
 target_link_libraries(limen_retrace PRIVATE ${CMAKE_DL_LIBS})
+add_library(limen_camera MODULE support/camera.cpp)
+target_include_directories(limen_camera PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(limen_camera PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(limen_test_support
   support/fake_station.cpp support/files.cpp support/gabor_fit.cpp support/lab.cpp
   support/network_devices.cpp support/observers.cpp support/process.cpp support/serial_devices.cpp
   support/x_client.cpp)
 target_link_libraries(limen_test_support
-  PUBLIC limen::app GTest::gmock_main rapidcheck
+  PUBLIC limen::app GTest::gmock_main rapidcheck PkgConfig::stb
   PRIVATE Eigen3::Eigen X11::X11 X11::Xcomposite X11::Xrandr)
 target_compile_definitions(limen_test_support PUBLIC
   LIMEN_SOURCE="${PROJECT_SOURCE_DIR}" LIMEN_PUBLISHED_DATA="${LIMEN_PUBLISHED_DATA}"
-  LIMEN_PROGRAM="$<TARGET_FILE:limen>" LIMEN_RETRACE="$<TARGET_FILE:limen_retrace>")
-add_dependencies(limen_test_support limen limen_retrace)
+  LIMEN_PROGRAM="$<TARGET_FILE:limen>" LIMEN_RETRACE="$<TARGET_FILE:limen_retrace>"
+  LIMEN_CAMERA="$<TARGET_FILE:limen_camera>")
+add_dependencies(limen_test_support limen limen_camera limen_retrace)
 # Unoptimised, the fit takes minutes.
 set_source_files_properties(support/gabor_fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
@@ -32,6 +36,12 @@ function(limen_tests name)
   target_link_libraries(${name} PRIVATE limen_test_support)
   # Tests spend their time in the libraries, so this only shortens the build.
   target_compile_options(${name} PRIVATE -O0)
+  if(name STREQUAL stimuli_tests)
+    target_precompile_headers(${name} PRIVATE
+      ${limen_common_headers} <gmock/gmock.h> <nlohmann/json.hpp> <rapidcheck.h>)
+  else()
+    target_precompile_headers(${name} REUSE_FROM stimuli_tests)
+  endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "-*AtAMonitor.*")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST TEST_FILTER "*AtAMonitor.*"
                        PROPERTIES RUN_SERIAL TRUE)
@@ -43,7 +53,6 @@ foreach(folder stimuli analysis paradigms app end_to_end)
   limen_tests(${folder}_tests ${sources})
 endforeach()
 target_link_libraries(analysis_tests PRIVATE Boost::headers Eigen3::Eigen hwy::hwy)
-target_link_libraries(end_to_end_tests PRIVATE PkgConfig::stb)
 
 # It replaces operator new, so it is a program of its own.
 limen_tests(window_tests app/devices/window_test.cpp)

@@ -107,6 +107,8 @@ void summarise_conditions(const DataOptions& options) {
       return std::ranges::count(statistics, name, &Statistic::name) > 0;
     };
     if (has("rt") && has("accuracy")) fmt::print("Response times are of correct answers.\n");
+    if (data.has_staircases)
+      fmt::print("Staircases set the difficulty. For thresholds, use 'limen psychometric'.\n");
     if (!data.kind.empty()) print_timing(data.timing);
   }
   for (const std::string& note : data.notes) fmt::print("{}\n", note);

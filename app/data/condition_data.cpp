@@ -183,12 +183,6 @@ int ConditionData::Condition::trials() const {
   return total;
 }
 
-bool level_before(const std::string& a, const std::string& b) {
-  const Value first = condition_from(a);
-  const Value second = condition_from(b);
-  return first == second ? a < b : cue_before(first, second);
-}
-
 ConditionData read_condition_data(const TrialTables& data, const ConditionReading& reading) {
   ConditionReader reader(data, reading);
   for (const Source& table : data.tables) reader.read(table);

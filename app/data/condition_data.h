@@ -54,7 +54,5 @@ struct ConditionData {
 };
 
 ConditionData read_condition_data(const TrialTables& data, const ConditionReading& reading);
-/// As `cue_before`, but labels such as 007 and 7 are not the same.
-bool level_before(const std::string& a, const std::string& b);
 
 }  // namespace limen

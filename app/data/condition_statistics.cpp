@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace limen {
 namespace {
@@ -24,6 +25,52 @@ auto over_observers(Part part, Across across) {
 template <class Part>
 std::optional<Part> given(bool has_enough, const Part& part) {
   return has_enough ? std::optional(part) : std::nullopt;
+}
+
+/// The conditions at each level of one column.
+using Levels =
+    std::map<std::string, std::vector<const ConditionData::Condition*>, decltype(&level_before)>;
+
+/// None unless each level meets the same levels of the other columns. Conditions in which nobody
+/// has a value, as catch trials have no response time, do not count.
+std::optional<Levels> crossed_levels(const ConditionData& data, const Statistic& statistic,
+                                     std::size_t column) {
+  Levels levels(level_before);
+  std::set<std::vector<std::string>> others;
+  for (const ConditionData::Condition& condition : data.conditions) {
+    if (!statistic.of(condition)) continue;
+    levels[condition.levels[column]].push_back(&condition);
+    std::vector<std::string> rest = condition.levels;
+    rest[column].clear();
+    others.insert(rest);
+  }
+  const auto meets_all = [&](const auto& level) { return level.second.size() == others.size(); };
+  return std::ranges::all_of(levels, meets_all) ? std::optional(levels) : std::nullopt;
+}
+
+/// At each level, over the conditions that the observer has. It is short if any is without a value.
+std::vector<double> means_of(const std::string& observer, const Levels& levels,
+                             const Statistic& statistic) {
+  std::vector<double> means;
+  for (const auto& [name, conditions] : levels) {
+    Mean mean;
+    for (const ConditionData::Condition* condition : conditions) {
+      // An observer is in only one of the groups.
+      if (!condition->observers.contains(observer)) continue;
+      const std::optional<Estimate> own = statistic.of(*condition, observer);
+      if (!own) return {};
+      mean.add(own->median);
+    }
+    if (mean.value()) means.push_back(*mean.value());
+  }
+  const bool is_whole = std::ranges::all_of(levels, [&](const auto& level) {
+    const auto has = [&](const ConditionData::Condition* condition) {
+      return condition->observers.contains(observer);
+    };
+    return std::ranges::count_if(level.second, has) ==
+           std::ranges::count_if(levels.begin()->second, has);
+  });
+  return is_whole ? means : std::vector<double>{};
 }
 
 }  // namespace
@@ -72,24 +119,26 @@ std::vector<Statistic> statistics_for(const ConditionData& data) {
 }
 
 std::vector<ConditionTests> tests_of(const ConditionData& data, std::vector<std::string>& notes) {
-  constexpr std::size_t most_compared = 100;
   std::vector<ConditionTests> all;
-  if (data.observers.size() < 2 || data.conditions.size() > most_compared) return all;
+  if (data.observers.size() < 2) return all;
+  bool uncrossed = false;
   for (const Statistic& statistic : statistics_for(data)) {
-    std::vector<Value> names;
-    std::vector<std::vector<double>> rows(data.observers.size());
-    for (const ConditionData::Condition& condition : data.conditions) {
-      // A catch trial, say, has no response time for anyone.
-      if (!statistic.of(condition)) continue;
-      names.emplace_back(fmt::to_string(fmt::join(condition.levels, " ")));
-      for (std::size_t observer = 0; observer < rows.size(); ++observer) {
-        if (const auto own = statistic.of(condition, data.observers[observer]))
-          rows[observer].push_back(own->median);
-      }
+    for (std::size_t column = 0; column < data.by.size(); ++column) {
+      const std::optional<Levels> levels = crossed_levels(data, statistic, column);
+      uncrossed = uncrossed || !levels;
+      if (!levels) continue;
+      std::vector<Value> names;
+      for (const auto& [name, conditions] : *levels) names.emplace_back(name);
+      std::vector<std::vector<double>> rows;
+      for (const std::string& observer : data.observers)
+        rows.push_back(means_of(observer, *levels, statistic));
+      const std::string measure =
+          statistic.name + (data.by.size() > 1 ? " by " + data.by[column].name : "");
+      if (const auto tests = test_conditions(measure, names, rows, notes)) all.push_back(*tests);
     }
-    if (const auto tests = test_conditions(statistic.name, names, rows, notes))
-      all.push_back(*tests);
   }
+  if (uncrossed)
+    notes.emplace_back("Columns that are not fully crossed are not tested (see --by).");
   return all;
 }
 

@@ -24,6 +24,7 @@ struct Statistic {
 
 /// Those that say something of these data.
 std::vector<Statistic> statistics_for(const ConditionData& data);
+/// Of the main effect of each column of the conditions, within observers.
 std::vector<ConditionTests> tests_of(const ConditionData& data, std::vector<std::string>& notes);
 
 }  // namespace limen

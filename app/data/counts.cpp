@@ -6,8 +6,11 @@
 #include <cmath>
 #include <set>
 
+#include <boost/algorithm/string/split.hpp>
+#include <numeric>
 #include "analysis/statistics/mean.h"
 #include "app/data/cells.h"
+#include "app/data/selection.h"
 #include "app/store/observer_file.h"
 #include "paradigms/protocol.h"
 
@@ -78,6 +81,8 @@ class CountReader {
     }
     return data_;
   }
+
+  [[nodiscard]] bool is_custom() const { return !chances_.empty(); }
 
   /// Takes what the protocol says of the staircases that were read, where they agree.
   void adopt(const Protocol& protocol) {
@@ -276,6 +281,29 @@ class CountReader {
   std::set<std::string> pooled_;
 };
 
+/// Trials come shuffled, so the order of their first rows means nothing.
+void sort_groups(CountData& data) {
+  const auto parts_of = [&](std::size_t group) {
+    std::vector<std::string> parts;
+    boost::algorithm::split(parts, fmt::to_string(fmt::join(data.labels[group], "/")),
+                            [](char mark) { return mark == '/' || mark == ','; });
+    return parts;
+  };
+  std::vector<std::size_t> order(data.groups.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    return std::ranges::lexicographical_compare(parts_of(a), parts_of(b), level_before);
+  });
+  const auto rearrange = [&](auto& list) {
+    const auto old = list;
+    std::ranges::transform(order, list.begin(), [&](std::size_t group) { return old[group]; });
+  };
+  rearrange(data.names);
+  rearrange(data.labels);
+  rearrange(data.groups);
+  rearrange(data.axes);
+}
+
 /// A curve for each observer and condition, against the protocol's level or the user's.
 void follow(const AnalysisPlan& plan, CountReading& reading) {
   std::string level = plan.level;
@@ -298,6 +326,7 @@ CountData read_counts(const TrialTables& data, CountReading reading) {
   for (const Source& table : data.tables) reader.read(table);
   if (data.protocol) reader.adopt(*data.protocol);
   CountData counts = reader.finish(data.name);
+  if (reader.is_custom()) sort_groups(counts);
   counts.level_name = data.with_unit(counts.level_name, counts.level_name);
   for (const std::filesystem::path& path : data.files) {
     const ObserverFile file(path);

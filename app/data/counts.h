@@ -34,7 +34,8 @@ struct LevelAxis {
 
 /// Data for psychometric functions.
 struct CountData {
-  /// In the order of their first rows. Without groups, the one name is "all".
+  /// In the order of their first rows or, from a custom protocol, of their labels. Without groups,
+  /// the one name is "all".
   std::vector<std::string> names;
   /// The columns that set groups apart, and each group's values in them.
   std::vector<std::string> by;

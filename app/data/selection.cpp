@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/data/cells.h"
 #include "paradigms/gabor/design.h"
 #include "paradigms/protocol.h"
 
@@ -98,6 +99,12 @@ void warn_if_few(const std::string& observer, std::size_t trials,
 }
 
 bool cue_before(const Value& a, const Value& b) { return cue_rank(a) < cue_rank(b); }
+
+bool level_before(const std::string& a, const std::string& b) {
+  const Value first = condition_from(a);
+  const Value second = condition_from(b);
+  return first == second ? a < b : cue_before(first, second);
+}
 
 Selected select(const Responses& responses, const Selection& selection) {
   Selected selected{.notes = responses.notes};

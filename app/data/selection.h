@@ -56,5 +56,7 @@ Selected select(const Responses& responses, const Selection& selection);
 
 /// Valid, neutral, invalid; then numbers ascending; then other text.
 bool cue_before(const Value& a, const Value& b);
+/// As `cue_before`, but labels such as 007 and 7 are not the same.
+bool level_before(const std::string& a, const std::string& b);
 
 }  // namespace limen

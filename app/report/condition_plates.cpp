@@ -95,9 +95,13 @@ Plate condition_plate(const ConditionData& data) {
   for (const Statistic& statistic : statistics_for(data)) {
     Results results;
     for (const ConditionData::Condition& condition : data.conditions) {
-      if (const std::optional<Estimate> estimate = statistic.of(condition))
-        results.emplace_back(
-            data.by.empty() ? std::vector<std::string>{"all trials"} : condition.levels, *estimate);
+      const std::optional<Estimate> estimate = statistic.of(condition);
+      if (!estimate) continue;
+      std::vector<std::string>& levels = results.emplace_back(condition.levels, *estimate).first;
+      if (levels.empty()) levels = {"all trials"};
+      // A bare number would say little in the legend.
+      for (std::size_t column = 1; column < levels.size(); ++column)
+        levels[column] = data.by[column].label + ": " + levels[column];
     }
     Chart& chart = plate.charts.emplace_back(
         chart_of(results, axis_for(results, data.by.empty() ? "" : data.by.front().label),
@@ -114,9 +118,6 @@ Plate condition_plate(const ConditionData& data) {
       series.colour = static_cast<int>(std::ranges::find(names, series.name) - names.begin());
     }
   }
-  for (std::size_t column = 1; column < data.by.size(); ++column)
-    plate.caption += (column == 1 ? " The legend gives " : ", ") + data.by[column].label;
-  plate.caption += data.by.size() > 1 ? "." : "";
   return plate;
 }
 

@@ -12,10 +12,7 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-int trials_in(const std::string& file) {
-  if (!std::filesystem::exists(file) || !ObserverFile(file).identity()) return 0;
-  return std::stoi(cell(file, "SELECT count(*) FROM trials"));
-}
+int trials_in(const std::string& file) { return stored(file, "SELECT count(*) FROM trials"); }
 
 class AtTheKeyboard : public testing::Test {
  protected:

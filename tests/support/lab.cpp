@@ -8,6 +8,11 @@ std::string cell(const std::filesystem::path& file, const std::string& sql) {
   return text_of(Database(file, Database::Access::read).value(sql));
 }
 
+int stored(const std::filesystem::path& file, const std::string& sql) {
+  if (!exists(file) || !ObserverFile(file).identity()) return 0;
+  return int_of(Database(file, Database::Access::read).value(sql));
+}
+
 int Lab::run(const std::string& typed) {
   std::istringstream in(typed);
   std::ostringstream out;

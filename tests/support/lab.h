@@ -11,6 +11,9 @@ namespace limen::test {
 /// The one cell that a query gives, as text, read as any other program would.
 std::string cell(const std::filesystem::path& file, const std::string& sql);
 
+/// A whole number from a file that a run may not have made yet. It is 0 until there is one.
+int stored(const std::filesystem::path& file, const std::string& sql);
+
 /// Runs a real observer at a fake display. Tests change the members between runs.
 struct Lab {
   Folder folder;
