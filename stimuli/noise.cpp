@@ -57,7 +57,8 @@ struct Plane {
 };
 
 /// The inverse Fourier transform of every column, in place, from rows in bit-reversed order. Whole
-/// rows are combined at once, which vectorises.
+/// rows are combined at once, which vectorises. FFTW's licence does not suit, and Eigen's is
+/// scalar.
 void transform_columns(Plane& plane) {
   for (std::size_t span = 1; span < plane.rows; span *= 2) {
     for (std::size_t step = 0; step < span; ++step) {

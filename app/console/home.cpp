@@ -47,13 +47,13 @@ void Home::choose(const std::string& protocol) {
 void Home::draw_protocols() {
   heading("limen");
   aside("Protocol");
+  if (text_field("##path", "Path of your own", path_, -1) && !trimmed(path_).empty())
+    choose(trimmed(path_));
   for (const std::string& name : std::vector(workspace_.protocols)) {
     if (choice(name, std::filesystem::path(name).filename().string(), name == workspace_.chosen))
       choose(name);
   }
   ImGui::Spacing();
-  if (text_field("##path", "Path of another one", path_, -1) && !trimmed(path_).empty())
-    choose(trimmed(path_));
   if (button("Read again")) workspace_.refresh();
   ImGui::Spacing();
   aside("Data: " + workspace_.data.string());

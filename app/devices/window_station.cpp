@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "app/session/stage.h"
 #include "stimuli/typeset.h"
 
 namespace limen {
@@ -74,9 +75,9 @@ void WindowStation::prepare(const Trial& trial) {
   mark_.background = trial.afterwards.background;
   std::vector<const Scene*> scenes = trial.scenes();
   scenes.push_back(&mark_);
-  // The pointer is made of patches, whose shader must be ready too.
-  const Scene patch{mark_.background, {Patch{}}};
-  if (uses_mouse(trial)) scenes.push_back(&patch);
+  const std::vector<Scene> pointed =
+      uses_mouse(trial) && !trial.dial ? with_pointer(trial) : std::vector<Scene>{};
+  for (const Scene& scene : pointed) scenes.push_back(&scene);
   renderer_->prepare(scenes);
   if (!uses_mouse(trial)) {
     mouse_.reset();

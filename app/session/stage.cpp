@@ -43,4 +43,15 @@ const Scene& Stage::scene(const Frame& frame) {
   return scene;
 }
 
+std::vector<Scene> with_pointer(const Trial& trial) {
+  std::vector<Scene> scenes;
+  for (std::size_t epoch = opening_of(trial);
+       epoch <= wait_of(trial) && epoch < trial.epochs.size(); ++epoch) {
+    Scene& scene = scenes.emplace_back(trial.epochs[epoch].scene);
+    scene.courses.push_back({scene.items.size(), "x_deg", Course::Follows::frame, {0}});
+    scene.items.insert(scene.items.end(), pointer_parts.begin(), pointer_parts.end());
+  }
+  return scenes;
+}
+
 }  // namespace limen

@@ -29,4 +29,7 @@ class Stage {
   Scene* pointed_ = nullptr;
 };
 
+/// The trial's scenes with a pointer that moves, for a renderer to be prepared with as well.
+std::vector<Scene> with_pointer(const Trial& trial);
+
 }  // namespace limen

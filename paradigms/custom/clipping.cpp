@@ -39,7 +39,16 @@ struct Search {
     const Range side = wide ? x : y;
     if (side.high - side.low < smallest) return sum;
     const double middle = (side.low + side.high) / 2;
-    for (const Range half : {Range{side.low, middle}, Range{middle, side.high}}) {
+    std::array halves{Range{side.low, middle}, Range{middle, side.high}};
+    // The stronger half first, so that what is found is near the worst.
+    const auto strength = [&](Range half) {
+      double most = 0;
+      for (const Footprint* pattern : near)
+        most += pattern->*light * greatest_weight(*pattern, wide ? half : x, wide ? y : half);
+      return most;
+    };
+    if (strength(halves[1]) > strength(halves[0])) std::swap(halves[0], halves[1]);
+    for (const Range half : halves) {
       if (const std::optional<double> found = excess(near, wide ? half : x, wide ? y : half)) {
         return near.size() == 1 ? sum : *found;
       }

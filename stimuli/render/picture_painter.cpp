@@ -91,6 +91,14 @@ void PicturePainter::prepare(std::span<const Scene* const> scenes) {
                 copies_.end());
 }
 
+std::vector<GLuint> PicturePainter::images_of(const Picture& picture) const {
+  std::vector<GLuint> images;
+  for (const Copy& copy : copies_) {
+    if (copy.wanted == preparations_ && copy.is_of(picture)) images.push_back(copy.image.name());
+  }
+  return images;
+}
+
 Stroke PicturePainter::stroke(const Picture& picture, const Pass& pass) {
   // The finest copy that does not alias, or else the coarsest. Those of earlier trials are passed
   // over, so that a replay picks the same.

@@ -17,6 +17,9 @@ class PicturePainter {
   void prepare(std::span<const Scene* const> scenes);
   Stroke stroke(const Picture& picture, const Pass& pass);
 
+  /// The textures that the last scenes to be prepared may draw it from.
+  [[nodiscard]] std::vector<GLuint> images_of(const Picture& picture) const;
+
  private:
   struct Size {
     int columns = 0, rows = 0;

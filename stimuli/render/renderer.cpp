@@ -7,6 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <utility>
 #include "stimuli/render/dot_painter.h"
 #include "stimuli/render/layer.h"
 #include "stimuli/render/mark_painter.h"
@@ -99,6 +100,21 @@ struct Renderer::Parts {
     }
     paint_pass(scene, pass);
   }
+
+  /// Items that move may meet or part, and so need their other shaders. A driver may also compile
+  /// one afresh for another size of a picture.
+  void rehearse_courses(const Scene& scene, bool layered) {
+    const Pass pass = plan(scene, {});
+    for (Stroke& stroke : strokes) stroke.layered = layered && stroke.has_quad();
+    paint_strokes(scene, pass);
+    for (std::size_t item = 0; item < scene.items.size(); ++item) {
+      const auto* picture = std::get_if<Picture>(&scene.items[item]);
+      if (picture == nullptr) continue;
+      for (const GLuint image : pictures.images_of(*picture)) {
+        if (std::exchange(strokes[item].image, image) != image) paint_strokes(scene, pass);
+      }
+    }
+  }
 };
 
 Renderer::Renderer(const Geometry& geometry, const GammaCurve& gamma)
@@ -123,12 +139,7 @@ void Renderer::prepare(std::span<const Scene* const> scenes) {
     parts_->quads.reserve(scene->items.size());
     draw_over(*scene, {});
     if (scene->courses.empty()) continue;
-    // Items that move may meet or part, and so need their other shaders.
-    for (const bool layered : {false, true}) {
-      const Pass pass = parts_->plan(*scene, {});
-      for (Stroke& stroke : parts_->strokes) stroke.layered = layered && stroke.has_quad();
-      parts_->paint_strokes(*scene, pass);
-    }
+    for (const bool layered : {false, true}) parts_->rehearse_courses(*scene, layered);
   }
   finish_swap();
   throw_on_gl_error();

@@ -28,7 +28,7 @@ class AtTheConsole : public AtTheTerminal {
     wait_until([&] {
       return other.focused() == "limen console" && other.count(button_colour, 0, 0, 1240, 120) > 0;
     });
-    click(100, 350);
+    click(100, 88);
     type(home.folder.write("short.yaml", text));
     click(350, 94);
     screen.client({"xdotool", "type", "P"});

@@ -114,13 +114,20 @@ TEST_F(Examples, TheTutorialsCommandsGiveAPlottedThreshold) {
     if (in_commands && !line.starts_with("```")) script += line + '\n';
     if (line.starts_with("```")) in_commands = line == "```sh";
   }
-  Process tutorial({"bash", "-c", script}, home.environment);
-  // The reader gives up soon after practice.
+  const std::string simulated =
+      json_of({"simulate", "motion-coherence", "--observer", "me", "--seed", "1"})["file"];
+  Process tutorial({"bash", "-c", edited(script, "--pilot", "--pilot --seed 1")}, home.environment);
+  // The reader knows each answer in practice, and gives up soon after.
   const std::string pilot = home.folder / "data/my-motion/me.pilot.sqlite";
   wait_until([&] {
     const bool enough =
         stored(pilot, "SELECT max(trial) FROM trials WHERE block_name = 'test'") > 0;
-    screen.client({"xdotool", "key", enough ? "Escape" : "space", enough ? "Escape" : "Left"});
+    const int done = stored(pilot, "SELECT count(*) FROM trials");
+    const char* key = cell(simulated, fmt::format("SELECT direction FROM trials WHERE trial = {}",
+                                                  done + 1)) == "left"
+                          ? "Left"
+                          : "Right";
+    screen.client({"xdotool", "key", enough ? "Escape" : "space", enough ? "Escape" : key});
     return !tutorial.running();
   });
   const Finished finished = tutorial.wait();

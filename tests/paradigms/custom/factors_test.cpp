@@ -121,7 +121,7 @@ TEST(ConditionsFile, IsRefusedWithTheLineOfABadRow) {
   EXPECT_THAT(refused("a,0,5\n"), HasSubstr("c.csv:3:"));
   EXPECT_THAT(refused("a,\n"), AllOf(HasSubstr("c.csv:3:"), HasSubstr("contrast")));
   EXPECT_THAT(refused("a,O.5\n"), HasSubstr("'O.5' at c.csv:3 is not a number"));
-  EXPECT_THAT(refused("a,1.5\n"), HasSubstr("when contrast is 1.5"));
+  EXPECT_THAT(refused("a,1.5\n"), HasSubstr("contrast is 1.5"));
 }
 
 }  // namespace

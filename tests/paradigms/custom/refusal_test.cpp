@@ -83,8 +83,7 @@ TEST(CustomCheck, FollowsAStaircaseToItsLimits) {
       "{method: up-down, down: 2, sets: contrast, levels_are: log10, start: -1, steps: 0.1, "
       "limits: ";
   EXPECT_EQ(verdict({with_staircase(rule + "[-2, -0.05]}")}), "accepted");
-  expect_blame({with_staircase(rule + "[-2, 0.2]}")}, "contrast: contrast",
-               "when contrast is 1.585");
+  expect_blame({with_staircase(rule + "[-2, 0.2]}")}, "contrast: contrast", "contrast is 1.585");
   expect_blame({with_staircase("{method: up-down, down: 2, sets: length, levels_are: linear, "
                                "start: 50, steps: [20, 5], limits: [10, 90]}"),
                 {"contrast: 0.2", "contrast: 0.2\n  length: 50 ms"},

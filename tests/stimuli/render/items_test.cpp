@@ -307,7 +307,11 @@ TEST_F(Items, FilteredNoiseHasItsRmsContrastBandFalloffAndOrientation) {
   const auto power = field.power_up_to(35);
   EXPECT_GT(power_where(power, band(0.65, 3.35)), 0.98);
   // At 1/f each octave has the same power. Without the falloff the lower would have a fifth.
-  EXPECT_NEAR(power_where(power, band(0, 1.6)), 0.5, 0.06);
+  // One sample's share has an SD of about 0.025.
+  double lower = 0;
+  for (noise.seed = 0; noise.seed < 16; ++noise.seed)
+    lower += power_where(see({noise}).power_up_to(35), band(0, 1.6)) / 16;
+  EXPECT_NEAR(lower, 0.5, 0.025);
 
   noise.orientation = {30};
   noise.orientation_width = {40};
