@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(limen VERSION 0.1.0 LANGUAGES CXX)
+project(limen VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "psychophysics experiments with exact timing and luminance")
 
 option(LIMEN_WARNINGS_AS_ERRORS "Stop the build at a warning" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" OFF)
+set(LIMEN_SANITIZER "" CACHE STRING "With Clang: address, which brings undefined behaviour and the fuzzer, or thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,6 +17,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
 endif()
 if(LIMEN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
+endif()
+if(LIMEN_SANITIZER)
+  string(REPLACE address address,undefined checks ${LIMEN_SANITIZER})
+  add_compile_options(-fsanitize=${checks} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${checks})
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -38,6 +45,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
 endif()
 add_subdirectory(paradigms)
 add_subdirectory(app)
+include(assets/package/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,7 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(TBB REQUIRED)
 find_package(X11 REQUIRED)
 pkg_check_modules(sdl2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
@@ -24,8 +23,9 @@ add_library(limen_app
   commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
   commands/console.cpp commands/forget.cpp commands/new.cpp commands/report.cpp
   commands/schema.cpp commands/summary_conditions.cpp
-  data/condition_data.cpp data/condition_statistics.cpp data/condition_tests.cpp data/trial_tables.cpp
-  manual/grammar_reference.cpp manual/grammar_schema.cpp report/condition_plates.cpp
+  data/condition_data.cpp data/condition_statistics.cpp data/condition_tests.cpp
+  data/custom_curves.cpp data/trial_tables.cpp
+  manual/grammar_reference.cpp manual/grammar_schema.cpp manual/verbs.cpp report/condition_plates.cpp
   commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
   commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
   commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
@@ -33,7 +33,7 @@ add_library(limen_app
   data/dot_rows.cpp data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp data/summary.cpp
   data/tracking_data.cpp data/trial_reader.cpp
   fitting/batch.cpp fitting/draws.cpp fitting/grid.cpp fitting/kept.cpp
-  fitting/recovery.cpp fitting/threads.cpp
+  fitting/recovery.cpp
   console/analysis.cpp console/conduct.cpp console/home.cpp console/live_run.cpp
   console/preview_tab.cpp console/rig_tab.cpp console/run_view.cpp console/scene_view.cpp
   console/session_model.cpp console/shell.cpp console/widgets.cpp console/workspace.cpp
@@ -51,22 +51,23 @@ add_library(limen_app
   session/responder.cpp session/stage.cpp
   session/screens.cpp session/session.cpp session/timing.cpp session/trial_loop.cpp
   store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
-  store/attached.cpp store/scene_json.cpp store/write_file.cpp store/writer.cpp
+  store/attached.cpp store/disk.cpp store/scene_json.cpp store/write_file.cpp store/writer.cpp
   study/backup.cpp study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
   study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)
 target_compile_definitions(limen_app PRIVATE LIMEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(limen_app
   PUBLIC limen::paradigms nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers SQLite::SQLite3 TBB::tbb X11::X11 X11::Xcomposite X11::Xrandr
+  PRIVATE Boost::headers SQLite::SQLite3 X11::X11 X11::Xcomposite X11::Xrandr
           limen_imgui pugixml::pugixml PkgConfig::epoxy PkgConfig::sdl2 PkgConfig::stb ${CMAKE_DL_LIBS})
 target_precompile_headers(limen_app PRIVATE ${limen_common_headers} <nlohmann/json.hpp>)
 limen_embed(limen_app sql "${PROJECT_SOURCE_DIR}/assets/schema.sql")
 
 limen_embed(limen_app pages "${PROJECT_SOURCE_DIR}/assets/report.css"
             "${PROJECT_SOURCE_DIR}/assets/columns.json")
+limen_embed(limen_app manual "${PROJECT_SOURCE_DIR}/assets/package/limen.1.in"
+            "${PROJECT_SOURCE_DIR}/assets/package/completion.bash.in")
 
 add_executable(limen main.cpp)
 target_link_libraries(limen PRIVATE limen::app)
 set_target_properties(limen PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-install(TARGETS limen)

@@ -16,6 +16,10 @@ int main(int argc, char** argv) {
   } catch (const limen::InputError& error) {
     std::cerr << "limen: " << error.what() << '\n';
     return limen::bad_input_status;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "limen: there is not enough memory. Close other programs, or give it less data at "
+                 "once.\n";
+    return 1;
   } catch (const std::exception& error) {
     std::cerr << "limen: " << error.what() << '\n';
     return 1;

@@ -60,7 +60,7 @@ epoch:
   about: An entry under `epochs`.
   keys:
     duration: [duration, required, "Whole frames, and `0 ms` drops the epoch. Exactly one epoch has `until response`"]
-    show: [list or text, optional, "Items, from the bottom up. Each is `NAME` or `NAME if CONDITION`"]
+    show: [list or text, optional, "Each is `NAME` or `NAME if CONDITION`. Patterns add, and the rest are drawn over them in this order"]
     if: [truth, "yes", Whether a trial has this epoch]
     critical: [yes | no, optional, "Whether a late frame or a glance away spoils the trial. By default, from the first stimulus to the last"]
 
@@ -79,6 +79,8 @@ target:
   keys:
     x: [degrees, 0 deg, From the screen's centre]
     y: [degrees, 0 deg, Upward]
+    eccentricity: [degrees, 0 deg, "A further step from there, towards `angle`"]
+    angle: [degrees, 0 deg, Counterclockwise from rightward]
     radius: [degrees, required, How near a click must be, {above: 0}]
 
 adjust:
@@ -140,7 +142,7 @@ observer:
     location: [expression, optional, In the unit of `level`]
     scale: [expression, optional, "Of `normal`, `logistic` and `log-normal`"]
     slope: [expression, optional, Of the others]
-    guess: [number, optional, By default the share of the answers that are correct]
+    guess: [number, optional, "By default the trial's `chance` or, with none, `lapse`"]
     aim: [expression, optional, "For a rating or an adjustment: the answer that it means to give"]
     sd: [expression, optional, Of its normal error about that]
     lapse: [number, "0", "How often it is wrong at any level or, with `aim`, answers at random"]
@@ -150,10 +152,11 @@ observer:
 analysis:
   about: Analyses take it from the last run in the first file that they are given.
   keys:
-    by: [list or text, optional, "Variables whose values make the conditions. By default, the factors"]
+    by: [list or text, optional, "Variables, `block_name` or `session`, whose values make the conditions; or `none`. By default, the factors"]
     of: [list or text, optional, "Numbers to give the mean and SD of. By default, those that follow from `response`"]
     level: [text, optional, "The variable that psychometric functions rise with. By default, each staircase's level"]
     function: [normal | logistic | log-normal | weibull | gumbel | weibull-db, optional, "By default a QUEST staircase's, or else `normal`"]
+    guess: [text, optional, "A rate, `free` or `lapse`, as in `limen psychometric`"]
 
 staircase:
   about: "[Staircases](staircases.md) gives the keys of each method."
@@ -216,7 +219,7 @@ messages:
     broke_fixation: [text, optional, With an eye tracker]
 
 item:
-  about: An entry under `items`. All settings of an item are expressions.
+  about: An entry under `items`. Its settings are expressions, but for `words` and `file`.
   keys:
     kind: [text, required, One of those below]
 
@@ -273,7 +276,7 @@ plaid:
     crossing: [degrees, 90 deg, "Between the two, which lie to either side of `orientation`"]
 
 noise:
-  about: "Gaussian noise, cut at 3 SDs. It is white unless it has `high`, and new on each trial."
+  about: "Gaussian noise, cut at 3 SDs. It is white unless it has `high`, and new each time that it appears."
   extends: [pattern, aperture]
   keys:
     element: [degrees, 0 deg, "The side of a square element, to the nearest pixel", {least: 0, steady: yes}]
@@ -285,7 +288,7 @@ noise:
     renewal: [duration, 0 ms, "How often it changes, in whole frames. With 0 it stays", {least: 0, most: 3600, steady: yes}]
 
 dots:
-  about: Random-dot motion within a circle, new on each trial.
+  about: Random-dot motion within a circle, new each time that it appears.
   extends: visible
   keys:
     size: [degrees, required, The circle's diameter, {above: 0, steady: yes}]
@@ -294,7 +297,7 @@ dots:
     luminance: [luminance, white, Of each dot]
     direction: [degrees, 0 deg, Of the coherent dots, {steady: yes}]
     speed: [speed, required, Of all that move, {least: 0, steady: yes}]
-    coherence: [number, "1", "The share that moves together, to the nearest dot", {least: 0, most: 1, steady: yes}]
+    coherence: [number, "1", "The share that moves together. It is rounded to whole dots by chance, and so is right on average", {least: 0, most: 1, steady: yes}]
     lifetime: [duration, 0 ms, "In whole frames. With 0 a dot lives on", {least: 0, most: 3600, steady: yes}]
     others: [random_direction | random_position, random_direction, "The rest each keep a direction, or jump on each frame", {steady: yes}]
 
@@ -333,7 +336,7 @@ text:
   about: Letters or words, in DejaVu Sans.
   extends: visible
   keys:
-    words: [template, required, "Plain text, in which `{NAME}` stands for a variable's value"]
+    words: [template, required, "Plain text, in which `{NAME}`, or any expression in braces, stands for its value"]
     size: [degrees, 0.6 deg, The font's em. A capital is 0.73 of it, {least: 0.05, most: 20, steady: yes}]
     luminance: [luminance, required, ""]
 

@@ -65,17 +65,19 @@ class SessionReader {
     return trials;
   }
 
+  /// A group's fields stay as they are until it is known who the observer is.
+  [[nodiscard]] std::map<std::string, std::string> with_group(
+      std::map<std::string, std::string> fields) const {
+    const std::vector<Group> groups = protocol_.paradigm->groups();
+    for (const auto& [field, words] : groups.front().fields) fields[field] = field;
+    return fields;
+  }
+
   [[nodiscard]] Scene read_page(const Setting& page) const {
     if (page.is_map()) page.allow({"text", "figure"});
     const Setting* figure = page.is_map() ? page.find("figure") : nullptr;
-    // The schedule fills these in.
-    std::map<std::string, std::string> fields;
-    const std::vector<Values> groups = protocol_.paradigm->groups();
-    for (const auto& [name, value] : groups.front()) {
-      if (!name.starts_with('#')) fields['{' + name + '}'] = '{' + name + '}';
-    }
     const std::optional<Scene> scene = protocol_.style.fit(
-        read_words(page.is_map() ? page["text"] : page, protocol_.style, fields),
+        read_words(page.is_map() ? page["text"] : page, protocol_.style, with_group({})),
         figure != nullptr ? protocol_.paradigm->read_figure(*figure) : Figure{},
         protocol_.messages.proceed);
     if (!scene) page.refuse("the page does not fit on the screen", "Split it, or drop its figure");
@@ -100,7 +102,7 @@ class SessionReader {
       if (const Setting* vary = setting.find("vary")) {
         block.vary = read_staircases(*vary, block, true);
       }
-      if (block.vary && !protocol_.kind->has_variables) {
+      if (block.vary && !protocol_.kind->is_custom) {
         block.variation = std::make_shared<Variation>(root_, setting.key(), block.part,
                                                       *protocol_.kind, rig_, protocol_.style);
       }
@@ -124,7 +126,7 @@ class SessionReader {
                                  const Setting& length) const {
     Block block{std::move(name), read_trials(length["trials"], *task), task};
     if (const Setting* reminder = setting.find("reminder"))
-      block.reminder = read_words(*reminder, protocol_.style, task->outline().fields);
+      block.reminder = read_words(*reminder, protocol_.style, with_group(task->outline().fields));
     if (const Setting* until = length.find("until")) block.criterion = read_criterion(*until);
     if (const Setting* most = length.find("at_most"); most != nullptr && !block.criterion)
       most->refuse("there is no criterion to repeat the block for",
@@ -133,7 +135,7 @@ class SessionReader {
   }
 
   [[nodiscard]] double read_criterion(const Setting& until) const {
-    if (protocol_.kind->has_variables && root_.find("correct") == nullptr &&
+    if (protocol_.kind->is_custom && root_.find("correct") == nullptr &&
         root_["response"].find("withhold") == nullptr)
       until.refuse("no answer is right or wrong", "Add a rule under 'correct'");
     const double percent = read_quantity(until, {{"% correct", 1}, {"%", 1}});
@@ -203,7 +205,7 @@ class SessionReader {
       level.in_turn = order->one_of({"shuffled", "in turn"}) == 1;
     if (const Setting* per = setting.find("per")) {
       level.per = read_per(*per, block);
-    } else if (block.parts > 1 && !protocol_.kind->has_variables) {
+    } else if (block.parts > 1 && !protocol_.kind->is_custom) {
       setting.refuse("blocks of different conditions would share a staircase",
                      "Add 'per: condition'");
     }
@@ -245,7 +247,7 @@ class SessionReader {
 
   void add_blocks(BlockKind& kind, const Setting& entry, Session& session) {
     for (Block block : kind.parts) {
-      if (protocol_.kind->has_variables) {
+      if (protocol_.kind->is_custom) {
         block.level = ConditionLevel{};
       } else if (kind.setting->find(level_name_) == nullptr) {
         if (entry.find(level_name_) == nullptr) {

@@ -84,13 +84,23 @@ class ModelObserver {
   [[nodiscard]] virtual Seconds response_time(const Trial& trial, Random& random) const;
 };
 
+/// Observers who share the levels of the factors that are between observers.
+struct Group {
+  /// What their trials' conditions start from.
+  Values values;
+  /// Such as "hand left".
+  std::string name;
+  /// What each {field} in their instructions stands for.
+  std::map<std::string, std::string> fields;
+};
+
 /// How a protocol's data are analysed, where no analysis is built in.
 struct AnalysisPlan {
   /// Columns that make the conditions, and columns to average.
   std::vector<std::string> by, of;
   /// The column that psychometric functions rise with, unless that is a staircase's level.
   std::string level;
-  std::string function;
+  std::string function, guess;
   /// Of each staircase's values.
   std::map<std::string, std::string> staircase_units;
 };
@@ -105,8 +115,10 @@ class Paradigm {
   [[nodiscard]] virtual std::vector<std::string> columns() const = 0;
   /// Of those columns that have one.
   [[nodiscard]] virtual std::map<std::string, std::string> units() const { return {}; }
-  /// The values that set groups of observers apart. Observers join them in turn, by their numbers.
-  [[nodiscard]] virtual std::vector<Values> groups() const { return {{}}; }
+  /// Observers join them in turn, by their numbers.
+  [[nodiscard]] virtual std::vector<Group> groups() const { return {{}}; }
+  /// Of what is allowed, but is likely a slip.
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
   [[nodiscard]] virtual std::optional<AnalysisPlan> analysis() const { return std::nullopt; }
   /// Whether it has a mark in the middle of the screen for gaze to stay on.
   [[nodiscard]] virtual bool has_mark() const { return false; }
@@ -132,7 +144,7 @@ struct ParadigmKind {
   /// reads. Otherwise it is one number, which a session, a screening or an option may give.
   bool level_is_condition = false;
   /// Whether it has no level at all. Its staircases set variables, which a task finds in the trial.
-  bool has_variables = false;
+  bool is_custom = false;
   /// The keys that it adds to a protocol, to each block, and to a block's practice.
   Names protocol_keys, block_keys, practice_keys;
   std::shared_ptr<const Paradigm> (*read)(const Setting& protocol, const Rig& rig,

@@ -117,6 +117,14 @@ std::string StaircaseLevel::condition_of(const Values& values) const {
   return fmt::to_string(fmt::join(levels, ","));
 }
 
+std::string Protocol::label_of(const std::string& staircase) const {
+  const Staircase& own = staircases.at(staircase);
+  std::optional<AnalysisPlan> plan = paradigm->analysis();
+  const std::string unit = plan ? plan->staircase_units[staircase] : own.unit.value_or("");
+  return (own.sets.empty() ? std::string(kind->level_name) : own.sets) +
+         (unit.empty() ? "" : " (" + unit + ')');
+}
+
 bool Protocol::counterbalances() const {
   const auto in_order = [](const Block& block) {
     return block.parts > 1 && block.task->outline().counterbalanced;

@@ -128,6 +128,8 @@ struct Protocol {
   /// A guess, given how many trials of each block are done.
   [[nodiscard]] Seconds time_left(const Session& session, Hertz refresh,
                                   const std::vector<int>& done = {}) const;
+  /// What a staircase sets, with any unit, such as "spacing (deg)".
+  [[nodiscard]] std::string label_of(const std::string& staircase) const;
   /// Whether an observer's number decides a group, or an order of blocks.
   [[nodiscard]] bool counterbalances() const;
   /// The first test block, or with none the last block of all.

@@ -1,7 +1,6 @@
 #include "paradigms/schedule.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <numeric>
 
 namespace limen {
@@ -24,7 +23,7 @@ std::vector<int> balanced_order(int count, std::size_t turn) {
 
 Schedule::Schedule(const Protocol& protocol, Seed seed, std::vector<int> voided)
     : protocol_(protocol), seed_(std::move(seed)), voided_(std::move(voided)) {
-  const std::vector<Values> groups = protocol.paradigm->groups();
+  const std::vector<Group> groups = protocol.paradigm->groups();
   // Observer 0 comes last of a large round number, and so just before observer 1.
   const std::size_t given = observer_number(seed_.observer).value_or(1);
   const std::size_t number = (given > 0 ? given : 720'720 * groups.size()) - 1;
@@ -48,8 +47,15 @@ void Schedule::record(const Attempt& attempt) {
   slot.correct = attempt.correct;
   if (attempt.staircase) {
     Track& track = staircase(attempt.staircase->name);
-    attempt.staircase->is_catch ? track.pass_catch()
-                                : track.update(attempt.staircase->level, attempt.correct);
+    // A level may have been rounded to be shown. QUEST learns from that one, but a rule that
+    // stepped on from it could stick there.
+    const bool keeps_own =
+        protocol_.kind->is_custom &&
+        !std::holds_alternative<QuestPlan>(
+            protocol_.staircases.at(attempt.staircase->definition()).plan.method);
+    attempt.staircase->is_catch
+        ? track.pass_catch()
+        : track.update(keeps_own ? track.next_level() : attempt.staircase->level, attempt.correct);
   }
 }
 
@@ -125,20 +131,6 @@ bool Schedule::spared(int session, int block) const {
          !failed(session, block - 1);
 }
 
-std::string Schedule::for_observer(std::string text) const {
-  for (const auto& [name, value] : group_)
-    boost::algorithm::replace_all(text, '{' + name + '}', text_of(value));
-  return text;
-}
-
-std::string Schedule::group() const {
-  std::string text;
-  for (const auto& [name, value] : group_) {
-    if (!name.starts_with('#')) text += (text.empty() ? "" : ", ") + name + ' ' + text_of(value);
-  }
-  return text;
-}
-
 int Schedule::stretch(int slot) const {
   return protocol_.rests ? (slot - 1) / protocol_.rests->every : 0;
 }
@@ -206,7 +198,7 @@ Trial Schedule::plan(const Place& place, Hertz refresh, std::optional<double> ob
               .values = order(place).conditions.at(place.slot - 1),
               .refresh = refresh,
               .noise_seed = random()};
-  trial.values.insert(group_.begin(), group_.end());
+  trial.values.insert(group_.values.begin(), group_.values.end());
   double level = 0;
   if (const auto* fixed = std::get_if<FixedLevel>(&block.level))
     level = protocol_.screening ? fixed->value : observer_level.value_or(fixed->value);

@@ -40,10 +40,7 @@ class Schedule {
   [[nodiscard]] bool failed(int session, int block) const;
   /// Whether it is a repeat that a criterion, once met, has made needless.
   [[nodiscard]] bool spared(int session, int block) const;
-  /// The text with each {factor} that sets observers apart replaced by this observer's level.
-  [[nodiscard]] std::string for_observer(std::string text) const;
-  /// The levels of the factors that set observers apart, in words.
-  [[nodiscard]] std::string group() const;
+  [[nodiscard]] const Group& group() const { return group_; }
   /// Whether a rest separates the trials at these two places.
   [[nodiscard]] bool rest_between(const Place& before, const Place& after) const;
 
@@ -76,7 +73,7 @@ class Schedule {
   const Protocol& protocol_;
   Seed seed_;
   std::vector<int> voided_;
-  Values group_;
+  Group group_;
   /// Counts the observers of that group, from 0.
   std::size_t turn_ = 0;
   /// By session and block. Only blocks that have begun are here.

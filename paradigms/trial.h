@@ -21,6 +21,9 @@ using Values = std::map<std::string, Value, std::less<>>;
 std::string text_of(const Value& value);
 std::optional<double> number_of(const Value& value);
 
+/// A trial that has this among its values gets it filled in from its keys.
+inline constexpr std::string_view early_presses_column = "early_presses";
+
 /// Where a trial stands in the schedule. Each part counts from 1.
 struct Place {
   int session = 1;

@@ -40,7 +40,7 @@ blocks:
     trials: 120                  # at each distance
     practice: {trials: 10, factors: {ratio: [0.56]}}
     instructions: |
-      Keep your eyes on the cross. Three letters flash to its left or its right.
+      Keep your eyes on the cross. Three letters flash to its left or its right, near or far.
 
       Type the middle one. Guess if you must.
     reminder: The letters will be {distance} from the cross. Type the middle one.

@@ -3,6 +3,7 @@
 name: posner-cueing
 paradigm: custom
 background: 20%
+text: {luminance: white}
 
 factors:                         # crossed, and balanced exactly in each block
   cue: {levels: [valid, invalid, catch], weights: [7, 2, 1]}

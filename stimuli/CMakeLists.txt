@@ -8,9 +8,11 @@ add_library(limen_stimuli
   render/pattern_painter.cpp render/picture_painter.cpp render/program.cpp render/quads.cpp
   render/renderer.cpp render/text_painter.cpp)
 add_library(limen::stimuli ALIAS limen_stimuli)
-target_include_directories(limen_stimuli PUBLIC "${PROJECT_SOURCE_DIR}")
+set_target_properties(limen_stimuli PROPERTIES EXPORT_NAME stimuli)
+target_compile_features(limen_stimuli INTERFACE cxx_std_20)
+target_include_directories(limen_stimuli PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(limen_stimuli
-  PRIVATE Boost::headers fmt::fmt Freetype::Freetype PkgConfig::epoxy PkgConfig::stb)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt Freetype::Freetype PkgConfig::epoxy PkgConfig::stb)
 
 file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/assets/shaders/*")
 limen_embed(limen_stimuli shaders ${shaders})

@@ -20,8 +20,6 @@ namespace limen {
 struct Gabor {
   /// The envelope is cut here, at 0.03% of its peak.
   static constexpr double reach_in_sds = 4;
-  /// How many patches, itself included, one patch may overlap.
-  static constexpr int most_overlapping = 16;
 
   Point centre;
   Angle orientation;

@@ -1,12 +1,11 @@
 #include "analysis/category/fit.h"
 
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Core>
 #include <algorithm>
 
 #include "analysis/category/likelihood.h"
 #include "analysis/category/posterior.h"
+#include "analysis/parallel.h"
 
 namespace limen {
 namespace {
@@ -50,11 +49,13 @@ Fit fit_category_model(const CategoryProblem& problem) {
               },
               problem.settings),
           std::vector<LeftOut>(problem.trials.size())};
-  tbb::parallel_for(std::size_t{0}, problem.trials.size(), block_size, [&](std::size_t first) {
-    score_block(
-        problem, fit.sample, first,
-        std::span(fit.scores).subspan(first, std::min(block_size, fit.scores.size() - first)));
-  });
+  for_each_in_parallel(
+      (problem.trials.size() + block_size - 1) / block_size, [&](std::size_t block) {
+        const std::size_t first = block * block_size;
+        score_block(
+            problem, fit.sample, first,
+            std::span(fit.scores).subspan(first, std::min(block_size, fit.scores.size() - first)));
+      });
   return fit;
 }
 

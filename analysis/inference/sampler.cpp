@@ -1,11 +1,10 @@
 #include "analysis/inference/sampler.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/inference/starts.h"
+#include "analysis/parallel.h"
 
 namespace limen {
 namespace {
@@ -65,8 +64,7 @@ class Sampler {
 
   template <class Work>
   void for_each_run(Work work) {
-    tbb::parallel_for(std::size_t{0}, runs_.size(),
-                      [&](std::size_t index) { work(runs_[index], index); });
+    for_each_in_parallel(runs_.size(), [&](std::size_t index) { work(runs_[index], index); });
   }
 
   [[nodiscard]] std::size_t gradients() const {

@@ -1,11 +1,10 @@
 #include "analysis/inference/starts.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/inference/mode.h"
+#include "analysis/parallel.h"
 
 namespace limen {
 namespace {
@@ -19,7 +18,7 @@ std::vector<Chain::State> climb(std::span<Chain> chains) {
   for (const std::size_t each : {5, 8}) {
     const std::size_t first = tops.size();
     tops.resize(first + each * chains.size());
-    tbb::parallel_for(std::size_t{0}, chains.size(), [&](std::size_t index) {
+    for_each_in_parallel(chains.size(), [&](std::size_t index) {
       for (std::size_t own = 0; own < each; ++own)
         tops[first + index * each + own] = climb_from_anywhere(chains[index]);
     });

@@ -1,11 +1,10 @@
 #include "analysis/inference/tempering.h"
 
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Core>
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_01.hpp>
 #include <random>
+#include "analysis/parallel.h"
 
 namespace limen {
 namespace {
@@ -116,11 +115,10 @@ Sample sample_by_tempering(const std::function<LogLikelihood()>& make_likelihood
   std::vector<Population> populations;
   for (std::size_t chain = 0; chain < settings.chains; ++chain)
     populations.emplace_back(make_likelihood(), dimensions, settings.seed, chain);
-  tbb::parallel_for(std::size_t{0}, settings.chains,
-                    [&](std::size_t chain) { populations[chain].cool(); });
+  for_each_in_parallel(settings.chains, [&](std::size_t chain) { populations[chain].cool(); });
   for (std::size_t sweeps = 6 * dimensions;; sweeps += sweeps / 2) {
-    tbb::parallel_for(std::size_t{0}, settings.chains,
-                      [&](std::size_t chain) { populations[chain].move(sweeps); });
+    for_each_in_parallel(settings.chains,
+                         [&](std::size_t chain) { populations[chain].move(sweeps); });
     Sample sample{settings.chains, std::vector<std::vector<double>>(dimensions)};
     for (const Population& population : populations) population.add_to(sample);
     for (const std::vector<double>& draws : sample.draws)

@@ -1,12 +1,11 @@
 #include "analysis/psychometric/fit.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
 #include "analysis/inference/importance.h"
+#include "analysis/parallel.h"
 #include "analysis/psychometric/maximum.h"
 #include "analysis/psychometric/posterior.h"
 
@@ -147,15 +146,15 @@ std::vector<GroupResult> fit_curves(const PsychometricRequest& request,
   const PsychometricModel& model = request.model;
   const bool joint = groups.size() > 1 && model.shared != PsychometricModel().shared;
   std::vector<GroupResult> results(groups.size());
-  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t group) {
+  for_each_in_parallel(groups.size(), [&](std::size_t group) {
     const std::span<const Counts> own = groups.subspan(group, 1);
     std::optional<std::string_view> cause = plain_obstacle(own.front());
     const Maximum alone = cause ? Maximum{} : maximise(model, own);
     if (!cause) cause = obstacle(own.front(), alone);
     results[group].cause = cause.value_or("");
     if (cause || joint) return;
-    const CurvePosterior posterior =
-        tbb::this_task_arena::isolate([&] { return curve_posterior(model, own, alone.curves); });
+    CurvePosterior posterior;
+    in_isolation([&] { posterior = curve_posterior(model, own, alone.curves); });
     results[group].fit =
         describe(request, own.front(), alone.curves.front(), posterior, 0, alone.parameters);
   });

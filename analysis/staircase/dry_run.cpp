@@ -1,11 +1,10 @@
 #include "analysis/staircase/dry_run.h"
 
-#include <tbb/parallel_for.h>
-
 #include <boost/random/bernoulli_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
 #include <map>
 
+#include "analysis/parallel.h"
 #include "analysis/psychometric/fit.h"
 #include "analysis/psychometric/maximum.h"
 
@@ -84,7 +83,7 @@ std::vector<DryRunResult> dry_run(const TrackPlan& plan, const Curve& observer,
   std::vector<std::uint64_t> seeds(runs);
   std::ranges::generate(seeds, boost::random::mt19937_64(seed));
   std::vector<std::vector<Reading>> readings(runs);
-  tbb::parallel_for(0, runs, [&](int run) {
+  for_each_in_parallel(runs, [&](std::size_t run) {
     readings[run] = Run(unused.sibling(seeds[run]), observer,
                         std::holds_alternative<std::vector<double>>(plan.method), seeds[run])
                         .go(counts, !plan.stops.empty());

@@ -56,7 +56,10 @@ Estimate median_across(std::span<const std::vector<double>> observers) {
   if (observers.size() == 1) {
     const std::vector<double>& values = observers.front();
     // The number of values below the true median is binomial.
-    const double reach = std::min(0.5, 0.98 / std::sqrt(static_cast<double>(values.size())));
+    const double reach = values.size() < 6
+                             ? 0
+                             : 0.5 / static_cast<double>(values.size()) +
+                                   0.98 / std::sqrt(static_cast<double>(values.size()));
     return {quantile(values, 0.5), quantile(values, 0.5 - reach), quantile(values, 0.5 + reach)};
   }
   std::vector<Mean> medians(observers.size());

@@ -18,7 +18,8 @@ Estimate mean_across(std::span<const Mean> observers);
 /// The same for each observer's SD, with a chi-square interval for one. Each has two values or
 /// more.
 Estimate sd_across(std::span<const Mean> observers);
-/// And for each observer's median, with an interval from the ranks for one. Values are in order.
+/// And for each observer's median, with an interval from the ranks for one who has six or more.
+/// Values are in order.
 Estimate median_across(std::span<const std::vector<double>> observers);
 /// The mean and the normal interval of a posterior, from a few of its draws.
 Estimate band_of(std::span<const double> draws);

@@ -1,10 +1,10 @@
 #include "analysis/tracking/fit.h"
 
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Core>
 
+#include <utility>
 #include "analysis/inference/tempering.h"
+#include "analysis/parallel.h"
 
 namespace limen::tracking {
 namespace {
@@ -83,7 +83,7 @@ Fit fit(const Problem& problem, const SamplerSettings& settings, Tables& tables)
     unknowns.place(shares, draws[draw]);
   }
   std::vector<std::vector<LeftOut>> by_cell(problem.cells.size());
-  tbb::parallel_for(std::size_t{0}, by_cell.size(), [&](std::size_t cell) {
+  for_each_in_parallel(by_cell.size(), [&](std::size_t cell) {
     by_cell[cell] = score_cell(problem, cell, likelihood, draws);
   });
   for (const std::vector<LeftOut>& scores : by_cell)

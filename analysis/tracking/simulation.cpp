@@ -1,7 +1,5 @@
 #include "analysis/tracking/simulation.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <bit>
 #include <boost/math/special_functions/binomial.hpp>
@@ -12,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "analysis/tracking/simulation.cpp"
 #include <hwy/foreach_target.h>
 
+#include "analysis/parallel.h"
 #include "analysis/tracking/evidence-inl.h"
 #include "analysis/tracking/percept-inl.h"
 
@@ -110,7 +109,7 @@ std::vector<double> tracking::simulate(const Simulation& simulation, const Batch
   constexpr std::size_t rounds_in_part = 1024;
   const std::size_t rounds = (batch.trials + streams - 1) / streams;
   std::vector<std::vector<std::uint32_t>> parts((rounds + rounds_in_part - 1) / rounds_in_part);
-  tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
+  for_each_in_parallel(parts.size(), [&](std::size_t part) {
     parts[part] = HWY_DYNAMIC_DISPATCH(simulate_rounds)(
         simulation, batch, seeds_for(simulation.condition, batch.seed, part),
         std::min(rounds_in_part, rounds - part * rounds_in_part));

@@ -1,8 +1,5 @@
 #include "analysis/tracking/table.h"
 
-#include <tbb/collaborative_call_once.h>
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Core>
 #include <algorithm>
 #include <array>
@@ -11,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "analysis/parallel.h"
 #include "analysis/tracking/deviation_axis.h"
 
 namespace limen::tracking {
@@ -42,7 +40,7 @@ Table::Table(const Plan& plan) : sigma_(plan.sigma, 0.35), position_(plan.sigma_
   const std::vector<double>& deviations = deviation_axis(plan.simulation.condition);
   const std::size_t sheet = sigmas.size() * deviations.size();
   values_.resize(position_.nodes * sheet);
-  tbb::parallel_for(std::size_t{0}, position_.nodes, [&](std::size_t node) {
+  for_each_in_parallel(position_.nodes, [&](std::size_t node) {
     const std::vector<double> shares = simulate(
         plan.simulation, {sigmas, deviations, position_.value(node), plan.trials, plan.seed});
     std::ranges::transform(shares, &values_[node * sheet],
@@ -65,7 +63,7 @@ void Table::add(double weight, double log_sigma, double log_position, std::span<
 
 struct Tables::Shelf {
   struct Place {
-    tbb::collaborative_once_flag made;
+    SharedWork making;
     std::optional<Table> table;
   };
   std::mutex mutex;
@@ -83,8 +81,7 @@ const Table& Tables::get(const Table::Plan& plan) {
       plan.trials,
       plan.seed}];
   lock.unlock();
-  // A thread that needs the same table helps to make it.
-  tbb::collaborative_call_once(place.made, [&] { place.table.emplace(plan); });
+  place.making.do_once([&] { place.table.emplace(plan); });
   return place.table.value();
 }
 

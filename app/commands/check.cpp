@@ -24,7 +24,7 @@ std::vector<Task::Outline> tasks_of(const Protocol& protocol) {
       Task::Outline task = block.task->outline();
       const auto is_alike = [&](const Task::Outline& other) {
         return other.name == task.name &&
-               (other.timeline == task.timeline || !protocol.kind->has_variables);
+               (other.timeline == task.timeline || !protocol.kind->is_custom);
       };
       if (std::ranges::none_of(tasks, is_alike)) tasks.push_back(std::move(task));
     }
@@ -76,8 +76,7 @@ Json blocks_json(const Session& session, const Protocol& protocol) {
                {protocol.kind->level_name, describe(block)}};
     if (block.criterion) entry["until"] = *block.criterion;
     for (const Factor& factor : block.task->outline().factors) {
-      Json& counts =
-          protocol.kind->has_variables ? entry["factors"][factor.name] : entry["conditions"];
+      Json& counts = protocol.kind->is_custom ? entry["factors"][factor.name] : entry["conditions"];
       for (const Factor::Condition& condition : factor.conditions)
         counts[condition.name] = factor.share(condition, block.trials);
     }
@@ -143,15 +142,14 @@ void print_display(const Protocol& protocol, const Rig& rig) {
   for (const auto& [name, staircase] : protocol.staircases) {
     const std::vector<double> levels = staircase.levels();
     const std::size_t dropped = dropped_levels(staircase);
-    rows.push_back({"staircase",
-                    fmt::format("'{}' sets {} from {:.3g} to {:.3g}: {}{}", name,
-                                staircase.sets.empty() ? protocol.kind->level_name : staircase.sets,
-                                staircase.value_of(levels.front()),
-                                staircase.value_of(levels.back()), describe(staircase.plan),
-                                !is_used(name, protocol) ? "; no block uses it"
-                                : dropped > 0 ? fmt::format("; {} dropped as above the ceiling",
-                                                            counted(dropped, "level"))
-                                              : "")});
+    rows.push_back(
+        {"staircase", fmt::format("'{}' sets {} from {:.3g} to {:.3g}: {}{}", name,
+                                  protocol.label_of(name), staircase.value_of(levels.front()),
+                                  staircase.value_of(levels.back()), describe(staircase.plan),
+                                  !is_used(name, protocol) ? "; no block uses it"
+                                  : dropped > 0 ? fmt::format("; {} dropped as above the ceiling",
+                                                              counted(dropped, "level"))
+                                                : "")});
   }
   if (const std::size_t groups = protocol.paradigm->groups().size(); groups > 1)
     rows.push_back(
@@ -231,7 +229,7 @@ std::string conditions_text(const Block& block) {
 }
 
 std::string session_text(const Session& session, const Protocol& protocol, const Rig& rig) {
-  const bool custom = protocol.kind->has_variables;
+  const bool custom = protocol.kind->is_custom;
   using Row = std::vector<std::string>;
   std::vector<Row> rows{
       custom ? Row{"block", "trials"}
@@ -295,6 +293,7 @@ void check(const ProtocolOptions& options) {
     print_timelines(protocol, rig);
     print_sessions(protocol, rig);
   }
+  print_warnings(protocol.paradigm->warnings());
   print_warnings(rig_warnings(rig, protocol, today()));
 }
 

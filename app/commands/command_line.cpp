@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/manual/verbs.h"
 
 namespace limen {
 namespace {
@@ -466,6 +467,33 @@ void add_amend(CLI::App& app) {
   add_yes(verb, options.answers, "--yes", "Void it without asking");
 }
 
+void describe_verbs(const CLI::App& parent, const std::string& before, std::vector<Verb>& verbs) {
+  const auto is_listed = [](const auto* part) { return !part->get_group().empty(); };
+  for (const CLI::App* command :
+       parent.get_subcommands([&](const CLI::App* each) { return is_listed(each); })) {
+    Verb verb{before + command->get_name(), command->get_description()};
+    for (const CLI::Option* option : command->get_options(is_listed)) {
+      if (option == command->get_help_ptr()) continue;
+      verb.options.push_back({option->get_name(),
+                              option->get_items_expected_max() > 0 ? option->get_type_name() : "",
+                              option->get_description()});
+    }
+    verbs.push_back(verb);
+    describe_verbs(*command, verb.name + ' ', verbs);
+  }
+}
+
+/// For the build, which installs what it prints.
+void add_manual(CLI::App& app) {
+  CLI::App& verb = *app.add_subcommand("manual")->group("");
+  const CLI::Option* completion = verb.add_flag("--completion");
+  verb.callback([&app, completion] {
+    std::vector<Verb> verbs;
+    describe_verbs(app, "", verbs);
+    std::cout << (completion->count() > 0 ? bash_completion(verbs) : man_page(verbs));
+  });
+}
+
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
@@ -478,7 +506,7 @@ int run_command_line(int argc, char** argv) {
   for (const auto add :
        {add_console, add_new, add_check, add_run, add_simulate, add_summary, add_fit, add_report,
         add_predict, add_recover, add_psychometric, add_staircase, add_export, add_replay,
-        add_amend, add_forget, add_rig, add_schema}) {
+        add_amend, add_forget, add_rig, add_schema, add_manual}) {
     add(app);
   }
   try {

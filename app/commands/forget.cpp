@@ -8,6 +8,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/commands/setup.h"
+#include "app/store/disk.h"
 #include "app/study/backup.h"
 
 namespace limen {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include "analysis/parallel.h"
 #include "app/commands/dot_listing.h"
 #include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
 #include "app/commands/setup.h"
-#include "app/fitting/threads.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/dots/parameters.h"
 #include "paradigms/dots/prediction.h"

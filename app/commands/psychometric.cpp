@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/parallel.h"
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "app/commands/psychometric_report.h"
-#include "app/fitting/threads.h"
 #include "app/report/curves.h"
 #include "app/report/svg.h"
 #include "app/store/write_file.h"
@@ -52,10 +52,10 @@ PsychometricModel model_from(const PsychometricOptions& options, const CountData
         "For levels on a log scale use gumbel or normal");
   }
   read_lapse(options, data, model);
-  model.tied = options.guess && lower_case(*options.guess) == "lapse";
-  if (options.guess)
-    model.guess =
-        model.tied ? model.lapse : read_rate(Setting::of_option("--guess", *options.guess));
+  const std::optional<std::string> guess = options.guess ? options.guess : data.guess_option;
+  model.tied = guess && lower_case(*guess) == "lapse";
+  if (guess)
+    model.guess = model.tied ? model.lapse : read_rate(Setting::of_option("--guess", *guess));
   const double most_lapse = model.lapse_range ? model.lapse_range->high : model.lapse.value_or(0);
   if (model.guess.value_or(model.tied ? most_lapse : 0) + most_lapse > (model.lapse ? 0.95 : 1))
     throw InputError({"--lapse"}, "with the guess rate it leaves the curve no room to rise",

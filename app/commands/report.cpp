@@ -9,6 +9,7 @@
 #include "app/commands/psychometric_report.h"
 #include "app/commands/setup.h"
 #include "app/data/files.h"
+#include "app/devices/platform.h"
 #include "app/fitting/batch.h"
 #include "app/report/comparison.h"
 #include "app/report/condition_plates.h"

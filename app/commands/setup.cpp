@@ -33,7 +33,7 @@ Enrolment enrolment_from(const ObserverOptions& options, FileKind kind, const Pr
       .seed = options.seed,
       .start_over = options.force};
   if (protocol.kind->level_is_condition)
-    refuse_options(protocol.kind->has_variables ? "custom" : "dot",
+    refuse_options(protocol.kind->is_custom ? "custom" : "dot",
                    {{"--contrast", options.contrast.has_value()}});
   if (options.contrast) {
     enrolment.level = read_fixed_level(Setting::of_option("--contrast", *options.contrast),
@@ -74,7 +74,7 @@ void refuse_model_options(const FitOptions& options) {
 }
 
 void require_built_in(const Protocol& protocol) {
-  if (!protocol.kind->has_variables) return;
+  if (!protocol.kind->is_custom) return;
   throw InputError({protocol.source.name},
                    "this command is for the models of the Gabor and dot experiments",
                    "Try a custom protocol with 'limen simulate', and then 'limen report'");
@@ -103,7 +103,7 @@ std::optional<Setting> parameters_from(const ModelOptions& options) {
 
 std::unique_ptr<ModelObserver> model_observer_from(const ModelOptions& options,
                                                    const Protocol& protocol) {
-  if (options.model.empty() && !protocol.kind->has_variables)
+  if (options.model.empty() && !protocol.kind->is_custom)
     throw InputError({"--model"}, "it is required for this paradigm", "Name one that --help lists");
   const std::optional<Setting> parameters = parameters_from(options);
   return protocol.paradigm->model_observer(Setting::of_option("--model", options.model),

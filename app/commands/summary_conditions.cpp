@@ -52,6 +52,14 @@ int decimals_for(const Statistic& statistic, const ConditionData& data) {
   return std::max(0, 3 - static_cast<int>(std::ceil(std::log10(largest))));
 }
 
+/// Too few trials give no interval.
+std::string estimate_text(const Estimate& estimate, int decimals) {
+  return fixed(estimate.median, decimals) +
+         (estimate.low < estimate.high ? fmt::format(" [{}, {}]", fixed(estimate.low, decimals),
+                                                     fixed(estimate.high, decimals))
+                                       : "");
+}
+
 void print_conditions(const ConditionData& data, const std::vector<Statistic>& statistics) {
   std::vector<std::vector<std::string>> rows(1);
   for (const ConditionData::Column& column : data.by) rows[0].push_back(column.label);
@@ -63,10 +71,7 @@ void print_conditions(const ConditionData& data, const std::vector<Statistic>& s
     const int decimals = decimals_for(statistic, data);
     for (std::size_t index = 0; index < data.conditions.size(); ++index) {
       const std::optional<Estimate> found = statistic.of(data.conditions[index]);
-      rows[index + 1].push_back(found ? fmt::format("{} [{}, {}]", fixed(found->median, decimals),
-                                                    fixed(found->low, decimals),
-                                                    fixed(found->high, decimals))
-                                      : "-");
+      rows[index + 1].push_back(found ? estimate_text(*found, decimals) : "-");
     }
   }
   fmt::print(

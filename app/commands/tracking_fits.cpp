@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/parallel.h"
 #include "analysis/tracking/fit.h"
 #include "app/commands/fitting.h"
 #include "app/commands/setup.h"
 #include "app/data/tracking_data.h"
 #include "app/fitting/kept.h"
-#include "app/fitting/threads.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/dots/parameters.h"
 #include "paradigms/dots/recovery.h"

@@ -64,8 +64,8 @@ SessionModel::SessionModel(const Json& start)
       own_keyboard(start.at("own_keyboard")),
       tracked(start.at("tracked")),
       rig(rig_from(start.at("rig"), {"the run's rig"})),
-      protocol(
-          parse_protocol({"the run's protocol", start.at("protocol"), attachments_of(start)}, rig)),
+      protocol(parse_protocol(
+          {"the run's protocol", start.at("protocol"), attachments_of(start), true}, rig)),
       schedule_(protocol, {start.at("seed"), observer}, start.at("voided").get<std::vector<int>>()),
       columns_(start.at("columns").get<std::vector<std::string>>()) {
   for (const Json& attempt : start.at("attempts")) remember(attempt_news_from(attempt));
@@ -156,11 +156,8 @@ Plate SessionModel::staircases() {
   for (const auto& [name, values] : traces) {
     const std::string stem = StaircaseStep{name}.definition();
     const Staircase& definition = protocol.staircases.at(stem);
-    const Chart::Axis level{
-        .label =
-            (definition.sets.empty() ? std::string(protocol.kind->level_name) : definition.sets) +
-            (definition.unit ? " (" + *definition.unit + ')' : ""),
-        .logarithmic = definition.value_of(1) != 1};
+    const Chart::Axis level{.label = protocol.label_of(stem),
+                            .logarithmic = definition.value_of(1) != 1};
     auto& [trace, posterior] =
         charts
             .try_emplace(

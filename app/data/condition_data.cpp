@@ -79,7 +79,7 @@ class ConditionReader {
   struct Layout {
     Column observer, correct, rt;
     /// Only in limen's export.
-    Column block_name, timing_ok, kind, gamma, response, chance, staircase;
+    Column block_name, timing_ok, kind, gamma, response, chance, staircase, early;
     std::vector<std::size_t> by, of;
   };
   struct Gathered {
@@ -104,6 +104,7 @@ class ConditionReader {
       layout.gamma = table.find("gamma");
       layout.response = table.find("response");
       layout.chance = table.find("chance");
+      layout.early = table.find(early_presses_column);
       layout.staircase = table.find("staircase");
     }
     for (const auto& column : data_.by)
@@ -118,8 +119,11 @@ class ConditionReader {
     const auto number = [&](Column column) {
       return has(row, column) ? std::optional(row.number(*column)) : std::nullopt;
     };
-    const std::string block_name =
-        layout.block_name ? lower_case(row.text(*layout.block_name)) : "";
+    std::string block_name = layout.block_name ? lower_case(row.text(*layout.block_name)) : "";
+    // Blocks that are the conditions count as one.
+    if (block_name != practice_block && !reading_.block && layout.block_name &&
+        std::ranges::count(layout.by, *layout.block_name) > 0)
+      block_name.clear();
     Gathered& block = blocks_[block_name];
     const std::string observer = observer_in(row, layout.observer);
     if (std::find(block.observers.rbegin(), block.observers.rend(), observer) ==
@@ -136,6 +140,7 @@ class ConditionReader {
     ++cell.trials;
     cell.unanswered += layout.response && row.is_empty(*layout.response) ? 1 : 0;
     cell.correct = {0, cell.correct.yes + (right ? 1 : 0), cell.correct.trials + (scored ? 1 : 0)};
+    cell.early += number(layout.early) > 0 ? 1 : 0;
     cell.chance.add(number(layout.chance));
     if (const std::optional<double> rt = number(layout.rt); rt && (right || !scored))
       cell.times.push_back(*rt);

@@ -22,7 +22,7 @@ struct ConditionReading {
 /// Any experiment's trials, gathered by condition and observer.
 struct ConditionData {
   struct Cell {
-    int trials = 0, unanswered = 0;
+    int trials = 0, unanswered = 0, early = 0;
     Count correct;
     Mean chance;
     /// Of the answers that were not wrong, in order of length.

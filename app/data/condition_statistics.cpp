@@ -95,9 +95,13 @@ std::vector<Statistic> statistics_for(const ConditionData& data) {
   const auto silent = [](const Cell& cell) {
     return given(true, Count{0, cell.unanswered, cell.trials});
   };
+  const auto early = [](const Cell& cell) {
+    return given(true, Count{0, cell.early, cell.trials});
+  };
   const auto times = [](const Cell& cell) { return given(!cell.times.empty(), cell.times); };
   std::vector<Statistic> all{{"accuracy", "accuracy", over_observers(correct, share_across)},
                              {"unanswered", "no answer", over_observers(silent, share_across)},
+                             {"early", "pressed early", over_observers(early, share_across)},
                              {"rt", "median RT (s)", over_observers(times, median_across)}};
   for (std::size_t index = 0; index < data.of.size(); ++index) {
     const auto with_over = [index](int count) {
@@ -112,7 +116,8 @@ std::vector<Statistic> statistics_for(const ConditionData& data) {
   std::erase_if(all, [&](const Statistic& statistic) {
     return std::ranges::none_of(data.conditions, [&](const ConditionData::Condition& condition) {
       const std::optional<Estimate> found = statistic.of(condition);
-      return found && (statistic.name != "unanswered" || found->median > 0);
+      return found &&
+             ((statistic.name != "unanswered" && statistic.name != "early") || found->median > 0);
     });
   });
   return all;

@@ -6,11 +6,9 @@
 #include <cmath>
 #include <set>
 
-#include <boost/algorithm/string/split.hpp>
-#include <numeric>
 #include "analysis/statistics/mean.h"
 #include "app/data/cells.h"
-#include "app/data/selection.h"
+#include "app/data/custom_curves.h"
 #include "app/store/observer_file.h"
 #include "paradigms/protocol.h"
 
@@ -72,7 +70,6 @@ class CountReader {
     if (catches_.count() > 0)
       data_.notes.push_back(fmt::format("{:.0f}% of the catch trials were answered correctly.",
                                         100 * catches_.value().value_or(0)));
-    if (chances_.size() == 1 && !data_.guess) data_.guess = *chances_.begin();
     if (unanswered_ > 0)
       data_.notes.push_back(
           fmt::format("Took {} with no answer as wrong.", counted(unanswered_, "trial")));
@@ -82,23 +79,20 @@ class CountReader {
     return data_;
   }
 
-  [[nodiscard]] bool is_custom() const { return !chances_.empty(); }
+  [[nodiscard]] CurveEvidence evidence() const {
+    CurveEvidence found{chances_};
+    for (const auto& [group, definition] : staircases_) found.staircases.insert(definition);
+    return found;
+  }
 
   /// Takes what the protocol says of the staircases that were read, where they agree.
   void adopt(const Protocol& protocol) {
     std::set<std::tuple<const PsychometricFunction*, double, double>> assumed;
-    std::set<std::vector<double>> guesses;
-    std::optional<AnalysisPlan> plan = protocol.paradigm->analysis();
     for (const auto& [group, definition] : staircases_) {
       const auto known = protocol.staircases.find(definition);
       if (known == protocol.staircases.end()) continue;
       const Staircase& staircase = known->second;
-      const std::string unit =
-          plan ? plan->staircase_units[definition] : staircase.unit.value_or("");
-      const LevelAxis axis{
-          (staircase.sets.empty() ? std::string(protocol.kind->level_name) : staircase.sets) +
-              (unit.empty() ? "" : " (" + unit + ')'),
-          staircase.scale->value_of};
+      const LevelAxis axis{protocol.label_of(definition), staircase.scale->value_of};
       if (data_.axes[group] != LevelAxis{} && data_.axes[group] != axis) {
         throw InputError(
             {"--by"},
@@ -107,19 +101,13 @@ class CountReader {
       }
       data_.axes[group] = axis;
       const auto* quest = std::get_if<QuestPlan>(&staircase.plan.method);
-      guesses.insert(quest != nullptr && quest->grid.guess ? quest->grid.guess->values
-                                                           : std::vector<double>{});
       quest != nullptr ? assumed.emplace(quest->grid.function, quest->grid.lapse.values.front(),
                                          quest->grid.lapse.values.back())
                        : assumed.emplace();
     }
-    if (plan && guesses.size() == 1 && guesses.begin()->size() == 1)
-      data_.guess = guesses.begin()->front();
-    if (plan && !plan->function.empty())
-      data_.function = &Setting::of_option("", plan->function).pick(psychometric_functions());
     if (assumed.size() != 1) return;
     const auto [function, low, high] = *assumed.begin();
-    if (!plan || plan->function.empty()) data_.function = function;
+    data_.function = function;
     if (low < high && high <= 0.5) data_.lapse_range = {low, high};
   }
 
@@ -171,6 +159,19 @@ class CountReader {
     }
   }
 
+  /// The columns that usually set groups apart, and are not to.
+  static void watch_others(const Table& table, bool custom, bool dots, Layout& layout) {
+    for (const char* column :
+         {"observer", "subject", "participant", "subj_idx", "group", "study", "task", "staircase",
+          "set_size", "deviating", "noisy_items", "distractor_deviation",
+          custom ? "block_name"
+          : dots ? "observer"
+                 : "condition"}) {
+      const Column found = table.find(column);
+      if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
+    }
+  }
+
   Layout lay_out(const Table& table) {
     for (const auto& [role, column] : names_) require_column("--columns", table, column);
     const bool own = table.find("staircase_level").has_value();
@@ -193,13 +194,7 @@ class CountReader {
     if (own) take_as_export(table, level.has_value(), layout, by);
     if (dots) take_as_dots(table, layout, by);
     for (const std::string& column : by) layout.by.push_back(require_column("--by", table, column));
-    for (const char* column :
-         {"observer", "subject", "participant", "subj_idx", "condition", "group", "study", "task",
-          "staircase", "set_size", "deviating", "noisy_items", "distractor_deviation"}) {
-      if (dots && std::string_view(column) == "condition") continue;
-      const Column found = table.find(column);
-      if (found && std::ranges::count(layout.by, *found) == 0) layout.others.push_back(*found);
-    }
+    watch_others(table, custom, dots, layout);
     data_.by = by;
     data_.level_name = table.header()[layout.level];
     data_.response_name = table.header()[layout.response ? *layout.response : layout.yes.value()];
@@ -212,6 +207,7 @@ class CountReader {
       return "with a missing value";
     if (!layout.block_name) return nullptr;
     if (row.text(*layout.block_name) == practice_block) return "of practice";
+    if (reading_.block && row.text(*layout.block_name) != reading_.block) return "of other blocks";
     if (row.is_empty(layout.level)) return "with no level, as no staircase ran";
     if (layout.response && row.is_empty(*layout.response)) return "with no right or wrong answer";
     if (layout.answer && row.is_empty(*layout.answer) && response_in(row, *layout.response))
@@ -281,52 +277,17 @@ class CountReader {
   std::set<std::string> pooled_;
 };
 
-/// Trials come shuffled, so the order of their first rows means nothing.
-void sort_groups(CountData& data) {
-  const auto parts_of = [&](std::size_t group) {
-    std::vector<std::string> parts;
-    boost::algorithm::split(parts, fmt::to_string(fmt::join(data.labels[group], "/")),
-                            [](char mark) { return mark == '/' || mark == ','; });
-    return parts;
-  };
-  std::vector<std::size_t> order(data.groups.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
-    return std::ranges::lexicographical_compare(parts_of(a), parts_of(b), level_before);
-  });
-  const auto rearrange = [&](auto& list) {
-    const auto old = list;
-    std::ranges::transform(order, list.begin(), [&](std::size_t group) { return old[group]; });
-  };
-  rearrange(data.names);
-  rearrange(data.labels);
-  rearrange(data.groups);
-  rearrange(data.axes);
-}
-
-/// A curve for each observer and condition, against the protocol's level or the user's.
-void follow(const AnalysisPlan& plan, CountReading& reading) {
-  std::string level = plan.level;
-  for (const std::string& text : reading.columns) {
-    const auto [role, name] = split_at_equals("--columns", text, "level=contrast");
-    if (lower_case(role) == "level") level = lower_case(name);
-  }
-  if (level.empty()) return;
-  reading.columns.push_back("level=" + level);
-  if (!reading.by.empty()) return;
-  reading.by = {"observer"};
-  std::ranges::remove_copy(plan.by, std::back_inserter(reading.by), level);
-}
-
 }  // namespace
 
 CountData read_counts(const TrialTables& data, CountReading reading) {
-  if (const std::optional<AnalysisPlan> plan = data.plan()) follow(*plan, reading);
+  if (const std::optional<AnalysisPlan> plan = data.plan())
+    follow_plan(*plan, *data.protocol, reading);
   CountReader reader(reading);
   for (const Source& table : data.tables) reader.read(table);
   if (data.protocol) reader.adopt(*data.protocol);
   CountData counts = reader.finish(data.name);
-  if (reader.is_custom()) sort_groups(counts);
+  if (const CurveEvidence evidence = reader.evidence(); !evidence.chances.empty())
+    settle_custom_curves(counts, evidence, data.protocol);
   counts.level_name = data.with_unit(counts.level_name, counts.level_name);
   for (const std::filesystem::path& path : data.files) {
     const ObserverFile file(path);

@@ -15,6 +15,8 @@ struct CountReading {
   std::vector<std::string> columns, where;
   std::vector<std::string> by;
   bool drop_missing = false;
+  /// By default, all but practice.
+  std::optional<std::string> block;
 };
 
 /// What the levels of one of limen's staircases stand for. Empty where that is not known.
@@ -51,6 +53,8 @@ struct CountData {
   /// What limen's own data says of the curve.
   const PsychometricFunction* function = nullptr;
   std::optional<double> guess;
+  /// What the protocol says in place of --guess.
+  std::optional<std::string> guess_option;
   std::optional<Interval> lapse_range;
   std::vector<std::string> notes;
 };

@@ -1,10 +1,9 @@
 #include "app/data/dot_summary.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <set>
 
+#include "analysis/parallel.h"
 #include "analysis/statistics/across.h"
 #include "analysis/tracking/cells.h"
 #include "paradigms/dots/conditions.h"
@@ -98,7 +97,7 @@ DotSummary summarise(const DotData& data) {
       for (const DotData::Group* group : groups) tracking::add_count(curves.back(), group->correct);
     }
   }
-  tbb::parallel_for(std::size_t{0}, curves.size(), [&](std::size_t index) {
+  for_each_in_parallel(curves.size(), [&](std::size_t index) {
     summary.thresholds[index].found = tracking::measured_threshold(curves[index]);
   });
   pooled.emplace_back("target_noisy");

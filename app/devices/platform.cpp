@@ -2,7 +2,6 @@
 
 #include <SDL_syswm.h>
 #include <SDL_video.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -15,9 +14,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <system_error>
 
-#include "app/devices/descriptor.h"
+#include <cstdio>
 #include "app/devices/monitors.h"
 
 namespace limen {
@@ -70,6 +68,14 @@ std::optional<Instant> instant_from_x_time(std::uint32_t milliseconds, Instant n
 }
 
 void prepare_for_windows(int monitor) {
+  // Xlib would call exit(), and take the program apart under its other threads.
+  XSetIOErrorHandler([](Display* /*display*/) -> int {
+    static_cast<void>(
+        std::fputs("limen: the display has gone. Every finished trial is saved, and a run resumes "
+                   "where it stopped.\n",
+                   stderr));
+    std::_Exit(1);
+  });
   // Left to itself, NVIDIA's driver may keep time with the experimenter's monitor.
   if (const std::vector<Monitor> monitors = find_monitors(); monitor <= std::ssize(monitors))
     setenv("__GL_SYNC_DISPLAY_DEVICE", monitors[monitor - 1].name.c_str(), 0);
@@ -133,36 +139,5 @@ void run_at_idle_priority() {
 }
 
 void discard_type_ahead() { tcflush(STDIN_FILENO, TCIFLUSH); }
-
-void sync_to_disk(const std::filesystem::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  // Some network file systems cannot sync a folder.
-  if (fsync(file.number()) != 0 && errno != EINVAL)
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-  posix_fadvise(file.number(), 0, 0, POSIX_FADV_DONTNEED);
-}
-
-FileLock::FileLock(const std::filesystem::path& path)
-    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to " + path.string());
-  }
-  // SQLite locks 512 bytes from 1 GiB, and keeps no data in that page. This byte is just past
-  // them. Unlike flock, a byte lock stays out of SQLite's way on a network share.
-  constexpr off_t spare_byte = 0x40000000 + 512;
-  const struct flock lock {
-    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = spare_byte, .l_len = 1
-  };
-  if (fcntl(descriptor_, F_OFD_SETLK, &lock) == 0) return;
-  const int cause = errno;
-  close(descriptor_);
-  if (cause == EAGAIN || cause == EACCES) {
-    throw std::runtime_error(path.string() +
-                             " is in use by another run of limen. End that one first.");
-  }
-  throw std::system_error(cause, std::generic_category(), "cannot lock " + path.string());
-}
-
-FileLock::~FileLock() { close(descriptor_); }
 
 }  // namespace limen

@@ -3,7 +3,6 @@
 // Small calls that only X11 or Linux has.
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -55,22 +54,5 @@ void run_at_idle_priority();
 
 /// Drops keys that were typed at the terminal before a question was asked.
 void discard_type_ahead();
-
-/// Of a file or a folder. It also drops the cached pages, so that the next read is from the disk.
-void sync_to_disk(const std::filesystem::path& path);
-
-/// Marks an observer's file as being written to, creating it if need be. The system drops the mark
-/// when the process ends, however it ends. Close the database first: closing any descriptor of a
-/// file drops SQLite's locks on it.
-class FileLock {
- public:
-  explicit FileLock(const std::filesystem::path& path);
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-  ~FileLock();
-
- private:
-  int descriptor_;
-};
 
 }  // namespace limen

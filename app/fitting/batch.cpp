@@ -1,16 +1,14 @@
 #include "app/fitting/batch.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <mutex>
 
+#include "analysis/parallel.h"
 #include "app/fitting/draws.h"
 #include "app/fitting/kept.h"
-#include "app/fitting/threads.h"
 
 namespace limen {
 namespace {
@@ -56,9 +54,7 @@ FitSummary fit_one(const Job& job, const BatchSettings& settings, Progress& prog
   std::optional<Fit> fit = kept && !settings.refit ? kept->load() : std::nullopt;
   const bool was_kept = fit.has_value();
   if (!was_kept) {
-    // Otherwise a thread that waits for this fit's chains would begin another fit, and hold this
-    // one up.
-    fit = tbb::this_task_arena::isolate(job.run);
+    in_isolation([&] { fit = job.run(); });
     try {
       if (kept) kept->save(*fit);
     } catch (const std::system_error& error) {
@@ -76,10 +72,9 @@ std::vector<FitSummary> fit_all(const std::vector<Job>& jobs, const BatchSetting
   Progress progress(jobs.size());
   std::vector<FitSummary> summaries(jobs.size());
   with_threads(settings.threads, [&] {
-    tbb::parallel_for(
-        std::size_t{0}, jobs.size(),
-        [&](std::size_t index) { summaries[index] = fit_one(jobs[index], settings, progress); },
-        tbb::simple_partitioner());
+    for_each_in_parallel(jobs.size(), [&](std::size_t index) {
+      summaries[index] = fit_one(jobs[index], settings, progress);
+    });
   });
   return summaries;
 }

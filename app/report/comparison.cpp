@@ -81,7 +81,7 @@ ReportContent::Table parameter_table(const FitGrid& grid) {
     table.rows.front().push_back(grid.name(model) +
                                  (grid.doubt(model).empty() ? "" : " (" + grid.doubt(model) + ")"));
   std::map<std::string, std::vector<Mean>> means;
-  for (std::size_t job = 0; job < grid.jobs.size(); ++job) {
+  for (std::size_t job = 0; grid.models > 0 && job < grid.jobs.size(); ++job) {
     for (std::size_t index = 0; index < grid.jobs[job].parameters.size(); ++index) {
       const Job::Parameter& parameter = grid.jobs[job].parameters[index];
       if (!parameter.informed) continue;

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/split.hpp>
 #include <cmath>
 #include <set>
 
 #include "app/data/condition_statistics.h"
+#include "app/data/custom_curves.h"
 #include "app/report/gabor_plates.h"
 
 namespace limen {
@@ -61,19 +61,29 @@ Chart chart_of(const Results& results, const Chart::Axis& x, const Chart::Axis& 
   return chart;
 }
 
-/// A staircase's name holds its condition, as in "contrast/2,left".
 std::vector<std::string> levels_of(const CountData& data, std::size_t group) {
-  std::vector<std::string> levels(data.labels[group].begin() + 1, data.labels[group].end());
-  if (data.by.back() != "staircase") return levels;
-  const std::string name = levels.back();
-  const std::size_t slash = name.find('/');
-  if (slash == std::string::npos) return levels;
-  boost::algorithm::split(levels, name.substr(slash + 1), [](char mark) { return mark == ','; });
+  const std::vector<std::string>& labels = data.labels[group];
+  if (data.by.back() != "staircase") return {labels.begin() + 1, labels.end()};
+  std::vector<std::string> levels = parts_of_staircase(labels.back());
   const auto is_alike = [&](const std::vector<std::string>& other) {
-    return other.back().starts_with(name.substr(0, slash + 1));
+    return parts_of_staircase(other.back()).back() == levels.back();
   };
-  if (!std::ranges::all_of(data.labels, is_alike)) levels.push_back(name.substr(0, slash));
+  if (levels.size() > 1 && std::ranges::all_of(data.labels, is_alike)) levels.pop_back();
   return levels;
+}
+
+Results results_of(const Statistic& statistic, const ConditionData& data) {
+  Results results;
+  for (const ConditionData::Condition& condition : data.conditions) {
+    const std::optional<Estimate> estimate = statistic.of(condition);
+    if (!estimate) continue;
+    std::vector<std::string>& levels = results.emplace_back(condition.levels, *estimate).first;
+    if (levels.empty()) levels = {"all trials"};
+    // A bare number would say little in the legend.
+    for (std::size_t column = 1; column < levels.size(); ++column)
+      levels[column] = data.by[column].label + ": " + levels[column];
+  }
+  return results;
 }
 
 Estimate across_observers(const std::vector<Estimate>& thresholds) {
@@ -93,16 +103,7 @@ Plate condition_plate(const ConditionData& data) {
     for (const auto& [id, cell] : condition.observers) chances.insert(cell.chance.value());
   }
   for (const Statistic& statistic : statistics_for(data)) {
-    Results results;
-    for (const ConditionData::Condition& condition : data.conditions) {
-      const std::optional<Estimate> estimate = statistic.of(condition);
-      if (!estimate) continue;
-      std::vector<std::string>& levels = results.emplace_back(condition.levels, *estimate).first;
-      if (levels.empty()) levels = {"all trials"};
-      // A bare number would say little in the legend.
-      for (std::size_t column = 1; column < levels.size(); ++column)
-        levels[column] = data.by[column].label + ": " + levels[column];
-    }
+    const Results results = results_of(statistic, data);
     Chart& chart = plate.charts.emplace_back(
         chart_of(results, axis_for(results, data.by.empty() ? "" : data.by.front().label),
                  {statistic.label}));

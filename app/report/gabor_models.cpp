@@ -1,10 +1,10 @@
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/category/likelihood.h"
 #include "analysis/category/prediction.h"
+#include "analysis/parallel.h"
 #include "analysis/statistics/across.h"
 #include "app/report/gabor_plates.h"
 
@@ -142,7 +142,7 @@ std::vector<Plate> response_plates(const CategoryData& data, const FitGrid& grid
     }
   }
   std::vector<std::vector<Binned>> expected(grid.jobs.size());
-  tbb::parallel_for(std::size_t{0}, expected.size(), [&](std::size_t job) {
+  for_each_in_parallel(expected.size(), [&](std::size_t job) {
     expected[job] = expected_of(data.observers[job / grid.models],
                                 model_named(grid.jobs[job].model), grid.fits[job], bins);
   });

@@ -52,6 +52,16 @@ std::size_t opening_of(const Trial& trial) {
   return std::min(early, wait_of(trial));
 }
 
+std::int64_t early_presses(const Trial& trial, const Outcome& outcome) {
+  const std::size_t opening = opening_of(trial);
+  const Instant opened = opening < outcome.onsets.size() ? outcome.flips[outcome.onsets[opening]]
+                                                         : outcome.flips.back();
+  return std::ranges::count_if(outcome.keys, [&](const InputEvent& key) {
+    return key.kind == InputEvent::Kind::key_down && key.time >= outcome.flips.front() &&
+           key.time < opened && answer_to_key(trial, key.key);
+  });
+}
+
 std::optional<std::size_t> answer_to_key(const Trial& trial, Key key) {
   return first_answer(trial, By::key, [&](const Answer& answer) { return answer.key == key; });
 }

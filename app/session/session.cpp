@@ -5,6 +5,7 @@
 #include <bitset>
 #include <cmath>
 
+#include <boost/algorithm/string/replace.hpp>
 #include "app/session/gaze_control.h"
 #include "app/session/pauses.h"
 
@@ -75,7 +76,10 @@ class SessionRunner {
 
   void show_to_observer(Scene page) {
     for (Item& item : page.items) {
-      if (auto* text = std::get_if<Text>(&item)) text->words = schedule_.for_observer(text->words);
+      auto* text = std::get_if<Text>(&item);
+      if (text == nullptr) continue;
+      for (const auto& [field, words] : schedule_.group().fields)
+        boost::algorithm::replace_all(text->words, field, words);
     }
     pauses_.show(page);
   }

@@ -76,11 +76,15 @@ void Database::check(int code) const {
           detail));
     case SQLITE_NOTADB:
     case SQLITE_CORRUPT:
-      throw InputError({path_.string()}, fmt::format("it is damaged or not limen's ({})", detail),
-                       "Check the path, or use a backup copy");
+      refuse_as_damaged(detail);
     default:
       throw std::runtime_error(fmt::format("{}: {}", path_.string(), detail));
   }
+}
+
+void Database::refuse_as_damaged(std::string_view detail) const {
+  throw InputError({path_.string()}, fmt::format("it is damaged or not limen's ({})", detail),
+                   "Check the path, or use a backup copy");
 }
 
 void Database::execute(const std::string& script) const {

@@ -46,6 +46,8 @@ class Database {
   /// and only it can be tried again.
   void transaction(const std::function<void()>& work) const;
 
+  [[noreturn]] void refuse_as_damaged(std::string_view detail) const;
+
  private:
   void check(int code) const;
 

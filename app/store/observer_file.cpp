@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/devices/platform.h"
 #include "app/store/attached.h"
+#include "app/store/disk.h"
 #include "app/store/json.h"
 
 namespace limen {
@@ -43,10 +43,23 @@ ObserverFile::ObserverFile(const std::filesystem::path& path, Database::Access a
   }
 }
 
+void ObserverFile::require_sound() const {
+  if (const std::string verdict = text_of(database_.value("PRAGMA quick_check(1)"));
+      verdict != "ok")
+    database_.refuse_as_damaged(verdict.substr(verdict.rfind('\n') + 1));
+}
+
+Json ObserverFile::parsed(const Value& cell) const {
+  Json json = Json::parse(text_of(cell), nullptr, false);
+  if (json.is_discarded()) database_.refuse_as_damaged("a stored record does not read back");
+  return json;
+}
+
 std::optional<Identity> ObserverFile::identity() const {
   if (int_of(database_.value("SELECT count(*) FROM sqlite_master")) == 0) return std::nullopt;
-  const Row row =
-      database_.query("SELECT id, kind, protocol, paradigm, seed FROM observer").rows.at(0);
+  const Rows found = database_.query("SELECT id, kind, protocol, paradigm, seed FROM observer");
+  if (found.rows.size() != 1) database_.refuse_as_damaged("it names no observer");
+  const Row& row = found.rows.front();
   return Identity{text_of(row[0]), enum_from<FileKind>(file_kind_names, row[1]), text_of(row[2]),
                   text_of(row[3]), static_cast<std::uint64_t>(std::get<std::int64_t>(row[4]))};
 }
@@ -66,22 +79,22 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
       {id});
   if (found.rows.empty()) return std::nullopt;
   const Row& row = found.rows.front();
-  return Run{.session = int_of(row[0]),
-             .take = int_of(row[1]),
-             .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
-                          stored_attachments(database_, id)},
-             .rig = rig_from(Json::parse(text_of(row[4])),
-                             {"the rig stored in " + path().string(), text_of(row[3])}),
-             .changes = optional_text(row[14]),
-             .change_reason = optional_text(row[5]),
-             .background = {real_of(row[6])},
-             .ceiling = real_of(row[7]),
-             .station = {geometry_from(Json::parse(text_of(row[8]))), text_of(row[9]),
-                         optional_text(row[10]), optional_text(row[15]), optional_text(row[16]),
-                         optional_text(row[17]), optional_text(row[18]), optional_text(row[19])},
-             .refresh = {real_of(row[11])},
-             .refresh_sd_ms = number_of(row[12]),
-             .started = text_of(row[13])};
+  return Run{
+      .session = int_of(row[0]),
+      .take = int_of(row[1]),
+      .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
+                   stored_attachments(database_, id), true},
+      .rig = rig_from(parsed(row[4]), {"the rig stored in " + path().string(), text_of(row[3])}),
+      .changes = optional_text(row[14]),
+      .change_reason = optional_text(row[5]),
+      .background = {real_of(row[6])},
+      .ceiling = real_of(row[7]),
+      .station = {geometry_from(parsed(row[8])), text_of(row[9]), optional_text(row[10]),
+                  optional_text(row[15]), optional_text(row[16]), optional_text(row[17]),
+                  optional_text(row[18]), optional_text(row[19])},
+      .refresh = {real_of(row[11])},
+      .refresh_sd_ms = number_of(row[12]),
+      .started = text_of(row[13])};
 }
 
 std::optional<Run> ObserverFile::last_run() const {
@@ -111,7 +124,8 @@ std::vector<Event> ObserverFile::events(std::string_view kind) const {
 std::vector<int> ObserverFile::samples_of(const std::string& block) const {
   std::vector<int> numbers;
   const Rows found = database_.query(
-      "SELECT max(trial) FROM standing_attempts WHERE trial AND block_name = ? GROUP BY run",
+      "SELECT max(trial) FROM standing_attempts WHERE trial AND iif(?1 = '', block_name != "
+      "'practice', block_name = ?1) GROUP BY run",
       {block});
   for (const Row& row : found.rows) numbers.push_back(int_of(row[0]));
   return numbers;
@@ -256,17 +270,16 @@ StoredTrial ObserverFile::trial(int number) const {
         trials == 0 ? "It has none yet" : fmt::format("Give one from 1 to {}", trials));
   }
   const Row& row = found.rows.front();
-  StoredTrial stored{.trial = trial_from(Json::parse(text_of(row[0]))),
+  StoredTrial stored{.trial = trial_from(parsed(row[0])),
                      .run = run(row[1]).value(),
                      .row = database_.query("SELECT * FROM trials WHERE trial = ?", {number}),
                      .correct = int_of(row[2]) != 0};
-  auto onsets = Json::parse(text_of(row[3])).get<std::vector<int>>();
+  auto onsets = parsed(row[3]).get<std::vector<int>>();
   onsets.push_back(int_of(row[4]) - 1);
   for (std::size_t epoch = 1; epoch < onsets.size(); ++epoch) {
     stored.shown.push_back({onsets[epoch] - onsets[epoch - 1]});
   }
-  for (const Json& change : Json::parse(text_of(row[5])))
-    stored.controls.push_back(control_change_from(change));
+  for (const Json& change : parsed(row[5])) stored.controls.push_back(control_change_from(change));
   Bitmaps().fill(stored.trial, stored.run.protocol);
   return stored;
 }

@@ -6,6 +6,7 @@
 
 #include "app/session/outcome.h"
 #include "app/store/database.h"
+#include "app/store/json.h"
 #include "app/store/records.h"
 #include "paradigms/schedule.h"
 
@@ -80,7 +81,8 @@ class ObserverFile {
   [[nodiscard]] Rows trials() const;
   [[nodiscard]] std::vector<std::string> columns() const;
   [[nodiscard]] StoredTrial trial(int number) const;
-  /// The number of one from each run that has any standing in a block of this name.
+  /// The number of one from each run that has any standing in a block of this name or, given none,
+  /// outside practice.
   [[nodiscard]] std::vector<int> samples_of(const std::string& block) const;
   /// Trials that stand although a frame was out of time.
   [[nodiscard]] int kept_late() const;
@@ -93,8 +95,11 @@ class ObserverFile {
 
  protected:
   [[nodiscard]] const Database& database() const { return database_; }
+  /// Looks at every page.
+  void require_sound() const;
 
  private:
+  [[nodiscard]] Json parsed(const Value& cell) const;
   [[nodiscard]] std::int64_t row_count() const;
   [[nodiscard]] std::optional<Run> run(const Value& id) const;
 

@@ -44,6 +44,8 @@ std::string gaze_text(const Outcome& outcome) {
 
 Writer::Writer(const std::filesystem::path& path)
     : FileLock(with_folder(path)), ObserverFile(path, Database::Access::write) {
+  // Writing to a damaged file could spoil what can still be rescued.
+  require_sound();
   // Labs keep data on network shares and copy single files, and WAL serves neither. With a DELETE
   // journal, only EXTRA makes the last commit survive a power cut.
   database().execute("PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA");
@@ -148,6 +150,19 @@ void Writer::add_event(std::string_view kind, std::string_view detail, const std
   insert("events", event);
 }
 
+void Writer::insert_keys(const Value& id, const Outcome& outcome) {
+  for (const InputEvent& key : outcome.keys) {
+    using Kind = InputEvent::Kind;
+    const bool of_mouse = key.kind == Kind::button_down || key.kind == Kind::button_up;
+    insert("keys", {{"attempt_id", id},
+                    {"time", Seconds(key.time - outcome.flips.front()).count()},
+                    {"clock", key.stamped_at_source ? "event" : "poll"},
+                    {"key", of_mouse ? "mouse-left" : name_of(key.key)},
+                    {"symbol", key.symbol},
+                    {"down", flag(key.kind == Kind::key_down || key.kind == Kind::button_down)}});
+  }
+}
+
 void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool display_verified,
                          const std::vector<ParameterEstimate>& posterior) {
   const Place& place = trial.place;
@@ -170,6 +185,8 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                     {"is_catch", flag(trial.staircase->is_catch)}});
   }
   Values values = values_of(trial, outcome.response);
+  if (const auto early = values.find(early_presses_column); early != values.end())
+    early->second = early_presses(trial, outcome);
   if (const std::optional<Response>& response = outcome.response) {
     attempt["taken_as_correct"] = flag(response->correct);
     if (trial.scored) attempt["correct"] = flag(response->correct);
@@ -203,16 +220,7 @@ void Writer::add_attempt(const Trial& trial, const Outcome& outcome, bool displa
                               {"drift_y", outcome.drift.y.value},
                               {"samples", gaze_text(outcome)}});
     }
-    for (const InputEvent& key : outcome.keys) {
-      using Kind = InputEvent::Kind;
-      const bool of_mouse = key.kind == Kind::button_down || key.kind == Kind::button_up;
-      insert("keys", {{"attempt_id", id},
-                      {"time", Seconds(key.time - start).count()},
-                      {"clock", key.stamped_at_source ? "event" : "poll"},
-                      {"key", of_mouse ? "mouse-left" : name_of(key.key)},
-                      {"symbol", key.symbol},
-                      {"down", flag(key.kind == Kind::key_down || key.kind == Kind::button_down)}});
-    }
+    insert_keys(id, outcome);
     for (const ParameterEstimate& estimate : posterior) {
       insert("staircase_states", {{"attempt_id", id},
                                   {"parameter", std::string(estimate.name)},

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/devices/platform.h"
 #include "app/session/outcome.h"
+#include "app/store/disk.h"
 #include "app/store/observer_file.h"
 
 namespace limen {
@@ -39,6 +39,7 @@ class Writer : private FileLock, public ObserverFile {
  private:
   /// Gives the new row's id.
   Value insert(std::string_view table, const Values& cells);
+  void insert_keys(const Value& id, const Outcome& outcome);
   Value insert_run(const Run& run);
 
   Value run_;

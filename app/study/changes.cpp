@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
 #include "paradigms/input/attachments.h"
 
 namespace limen {
@@ -17,7 +18,7 @@ void flatten(const Setting& setting, Flat& flat) {
   if (setting.path() == "gamma.readings" || setting.path() == "gamma.ramp") return;
   if (setting.is_text()) {
     flat[setting.path()] = setting.text();
-  } else if (setting.is_map() || setting.is_list()) {
+  } else if (!setting.is_empty()) {
     for (const Setting& child : setting.is_map() ? setting.entries() : setting.items())
       flatten(child, flat);
   }

@@ -96,7 +96,7 @@ void Study::confirm_start(int session) {
     heading +=
         fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
   }
-  if (!schedule_->group().empty()) heading += ", with " + schedule_->group();
+  if (!schedule_->group().name.empty()) heading += ", with " + schedule_->group().name;
   experimenter_.tell(heading + level_->note() + '.');
   if (enrolment_.kind == FileKind::simulated) return;
   for (const std::string& warning : rig_warnings(rig_, protocol_, today()))

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/psychometric/function.h"
+#include "paradigms/input/quantities.h"
 
 namespace limen::custom {
 namespace {
@@ -14,7 +15,8 @@ bool is_number(const Scope::Variable& variable) {
 }
 
 std::vector<std::string> read_variables(const Setting& names, const Scope& scope, bool numbers) {
-  Names known;
+  Names known = numbers ? Names{} : Names{"block_name", "session"};
+  if (names.is_text() && names.word() == "none") return {};
   for (const Scope::Variable* variable : scope.variables()) known.push_back(variable->name);
   std::vector<std::string> found;
   for (const Setting& name : names.is_empty() ? std::span<const Setting>{} : names.one_or_more()) {
@@ -64,10 +66,24 @@ AnalysisPlan read_analysis(const Script& script) {
   section("analysis").check(*given);
   if (const Setting* by = given->find("by")) plan.by = read_variables(*by, script.scope, false);
   if (const Setting* of = given->find("of")) plan.of = read_variables(*of, script.scope, true);
-  if (const Setting* level = given->find("level"))
-    plan.level = read_variables(level->with_text(level->text()), script.scope, true).front();
-  if (const Setting* function = given->find("function"))
-    plan.function = function->pick(psychometric_functions()).name;
+  if (const Setting* level = given->find("level")) {
+    for (const std::string& name :
+         read_variables(level->with_text(level->text()), script.scope, true))
+      plan.level = name;
+  }
+  if (const Setting* function = given->find("function")) {
+    const PsychometricFunction& chosen = function->pick(psychometric_functions());
+    const auto is_negative = [](const auto& entry) { return entry.second.lowest_level < 0; };
+    if (chosen.by_ratio && plan.level.empty() && std::ranges::any_of(script.drives, is_negative))
+      function->refuse("it cannot take a staircase's levels below 0",
+                       "On a log scale, use gumbel or normal");
+    plan.function = chosen.name;
+  }
+  if (const Setting* guess = given->find("guess")) {
+    plan.guess = guess->word();
+    if (plan.guess != "free" && plan.guess != "lapse")
+      require_between(*guess, read_fraction(*guess), 0, 0.9, "");
+  }
   return plan;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "paradigms/custom/clipping.h"
+#include "paradigms/custom/item_kinds.h"
 #include "paradigms/custom/script.h"
 
 namespace limen::custom {
@@ -13,23 +14,30 @@ constexpr double most_changes = 200'000;
 
 using Check = std::function<void(Evaluation&)>;
 
+bool may_meet(const Footprint& a, const Footprint& b) {
+  return absolute(a.x - b.x).low < a.half_width + b.half_width &&
+         absolute(a.y - b.y).low < a.half_height + b.half_height;
+}
+
 class Checker {
  public:
   explicit Checker(const Script& script) : script_(script), epochs_(script.epochs) {}
 
   std::vector<EpochLength> run() {
     std::vector<EpochLength> timeline;
-    for (const Scope::Variable* variable : script_.scope.variables())
-      for_all([&](Evaluation& evaluation) { evaluation(variable->value); });
-    for_all([&](Evaluation& evaluation) { script_.response.check(evaluation); });
+    if (!has_run_) check_variables();
     for (std::size_t epoch = 0; epoch < epochs_.all().size(); ++epoch) {
       if (const EpochLength length = length_of(epoch);
           length.longest.value_or(length.frames.value_or(Frames{1})) > Frames{0})
         timeline.push_back(length);
     }
+    if (has_run_) return timeline;
     for (std::size_t epoch = 0; epoch < epochs_.all().size(); ++epoch) {
-      for (const EpochPlan::Shown& shown : epochs_.all()[epoch].shown)
+      for (const EpochPlan::Shown& shown : epochs_.all()[epoch].shown) {
         for_all([&](Evaluation& evaluation) { check_item(shown, epoch, evaluation); });
+        if (shown.item->role() == Role::filled)
+          for_all([&](Evaluation& evaluation) { check_order(shown, epoch, evaluation); });
+      }
       for_all([&](Evaluation& evaluation) { check_light(epoch, evaluation); });
       for_all([&](Evaluation& evaluation) { check_sound(epoch, evaluation); });
     }
@@ -39,6 +47,12 @@ class Checker {
   }
 
  private:
+  void check_variables() {
+    for (const Scope::Variable* variable : script_.scope.variables())
+      for_all([&](Evaluation& evaluation) { evaluation(variable->value); });
+    for_all([&](Evaluation& evaluation) { script_.response.check(evaluation); });
+  }
+
   /// Under each of the block's staircases, if it has any.
   void for_all(const Check& check) {
     const expression::Graph& graph = script_.scope.graph();
@@ -64,9 +78,10 @@ class Checker {
     std::optional<Range> lengths;
     std::optional<Range> seconds;
     for_all([&](Evaluation& evaluation) {
-      epochs_.check_length(
-          epoch, evaluation,
-          epochs_.may_round(epoch) && !(plan.duration && is_driven(*plan.duration)));
+      if (!has_run_)
+        epochs_.check_length(
+            epoch, evaluation,
+            epochs_.may_round(epoch) && !(plan.duration && is_driven(*plan.duration)));
       const Range frames = epochs_.frames(epoch, evaluation);
       lengths = hull(lengths.value_or(frames), frames);
       if (plan.duration && plan.duration->uses == 0) seconds = evaluation(*plan.duration);
@@ -117,29 +132,51 @@ class Checker {
     if (!may_show(shown, epoch, evaluation)) return;
     const ItemPlan& item = *shown.item;
     const std::vector<Footprint> copies = footprints(item, epoch, evaluation);
-    if (copies.empty() || !(item.moves() || (item.uses() & expression::uses_response) != 0)) return;
     const Epochs::Span span = epochs_.span(item, epoch, evaluation);
-    const double frames = epochs_.frames(epoch, evaluation).high;
-    if (const auto prepared = copies.front().prepared;
-        prepared &&
-        static_cast<double>(copies.size()) * prepared->first *
-                std::ceil((span.before.high + frames + span.after.high) / prepared->second) >
-            Noise::most_prepared)
+    const Range on_screen = span.before + epochs_.frames(epoch, evaluation) + span.after;
+    double prepared = 0;
+    for (const Footprint& copy : copies) {
+      if (copy.prepared)
+        prepared += copy.prepared->first * std::ceil(on_screen.high / copy.prepared->second);
+    }
+    if (prepared > Noise::most_prepared)
       throw Doubt(item.source(), "it is too much filtered noise to make ahead",
                   "Make it smaller or briefer, its elements larger, or its renewal slower");
-    double changes = 1;
-    if ((item.uses() & expression::uses_time) != 0) changes = frames;
-    if (item.gives("ramp") && item.kind() != "tone")
-      changes = std::max(changes, epoch == epochs_.wait() ? evaluation(*item.find("ramp")).high *
-                                                                evaluation.graph().nominal.value
-                                                          : frames);
-    if ((item.uses() & expression::uses_response) != 0)
-      changes = static_cast<double>(script_.response.count());
-    if (changes * static_cast<double>(copies.size()) > most_changes)
+    const double rate = evaluation.graph().nominal.value;
+    if (item.is_ramped() && !span.reaches_wait &&
+        expression::clearly_less(on_screen.low, 2 * evaluation(*item.find("ramp")).high * rate)) {
+      throw Doubt(*item.find("ramp")->source,
+                  fmt::format("the item is on for {:g} ms, and so would never reach its contrast",
+                              1000 * on_screen.low / rate),
+                  "Keep the ramp to half of that");
+    }
+    if (epochs_.forms(item, epoch, evaluation).high * static_cast<double>(copies.size()) >
+        most_changes)
       throw Doubt(*shown.source,
                   fmt::format("its copies take over {} forms in this epoch", most_changes),
                   "Use fewer, or a shorter epoch");
     if (item.moves() && epoch == epochs_.wait()) check_stops_at_wait(item, evaluation);
+  }
+
+  /// A pattern that is listed over a filled shape would be hidden by it.
+  void check_order(const EpochPlan::Shown& shape, std::size_t epoch, Evaluation& evaluation) const {
+    const std::vector<EpochPlan::Shown>& all = epochs_.all()[epoch].shown;
+    for (const EpochPlan::Shown& later : std::span(all).subspan(&shape - all.data())) {
+      if (later.item->role() != Role::pattern || !may_show(shape, epoch, evaluation) ||
+          !may_show(later, epoch, evaluation))
+        continue;
+      const std::vector<Footprint> patterns = footprints(*later.item, epoch, evaluation);
+      for (const Footprint& over : footprints(*shape.item, epoch, evaluation)) {
+        evaluation.spend(patterns.size());
+        if (std::ranges::none_of(patterns,
+                                 [&](const Footprint& under) { return may_meet(over, under); }))
+          continue;
+        throw Doubt(
+            *later.source,
+            fmt::format("'{}' would be drawn over it, as shapes always are", shape.item->name()),
+            "List the shape after it or, for a pedestal, use a grating of 0 cycles/deg");
+      }
+    }
   }
 
   /// The time that the wait took is not part of the trial's plan.
@@ -175,9 +212,7 @@ class Checker {
     const Setting* last = nullptr;
     for (const EpochPlan::Shown& shown : plan.shown) {
       const ItemPlan& item = *shown.item;
-      if ((item.find("contrast") == nullptr && item.kind() != "image") ||
-          !may_show(shown, epoch, evaluation))
-        continue;
+      if (item.role() != Role::pattern || !may_show(shown, epoch, evaluation)) continue;
       // Each copy makes its own draws, so narrowing one would hide how two can meet.
       for (auto [choice, end] = item.choices(); item.gives("copies") && choice < end; ++choice)
         evaluation.widen(choice);
@@ -195,27 +230,44 @@ class Checker {
     require_unclipped(all, script_.display.protocol["between"], evaluation);
   }
 
-  /// With the tones of earlier epochs, and of the trial before, that may still sound.
+  /// Adds the tones of an epoch that still sound so many frames after its onset.
+  void add_tones(std::size_t epoch, double frames_since, std::array<double, 2>& volume,
+                 Evaluation& evaluation) const {
+    for (const EpochPlan::Shown& shown : epochs_.all()[epoch].shown) {
+      const ItemValues tone(*shown.item, evaluation);
+      if (shown.item->role() != Role::sound || !may_show(shown, epoch, evaluation) ||
+          !expression::clearly_less(frames_since,
+                                    tone.range("duration").high * evaluation.graph().nominal.value))
+        continue;
+      const std::string ear = tone.range("ear").is_point() ? tone.word("ear") : "both";
+      volume[0] += ear != "right" ? tone.range("volume").high : 0;
+      volume[1] += ear != "left" ? tone.range("volume").high : 0;
+    }
+  }
+
+  /// With the tones of earlier epochs, and of earlier trials, that may still sound.
   void check_sound(std::size_t epoch, Evaluation& evaluation) const {
     const std::vector<EpochPlan>& all = epochs_.all();
-    const auto is_tone = [](const EpochPlan::Shown& shown) { return shown.item->kind() == "tone"; };
+    const auto is_tone = [](const EpochPlan::Shown& shown) {
+      return shown.item->role() == Role::sound;
+    };
     if (std::ranges::none_of(all[epoch].shown, is_tone) ||
         !epochs_.frames(epoch, evaluation).possibly())
       return;
+    const double longest =
+        *section("tone").rule("duration").most * evaluation.graph().nominal.value;
     std::array<double, 2> volume{};
+    add_tones(epoch, 0, volume, evaluation);
     double frames_since = 0;
-    for (std::size_t back = 0; back <= all.size(); ++back) {
-      const std::size_t start = (epoch + all.size() - back) % all.size();
-      if (back > 0 && start != epochs_.wait())
-        frames_since += epochs_.frames(start, evaluation).low;
-      for (const EpochPlan::Shown& shown : all[start].shown) {
-        if (!is_tone(shown) || !may_show(shown, start, evaluation)) continue;
-        if (!expression::clearly_less(frames_since, evaluation(*shown.item->find("duration")).high *
-                                                        evaluation.graph().nominal.value))
-          continue;
-        const Footprint tone = shown.item->check(evaluation);
-        volume = {volume[0] + tone.volume[0], volume[1] + tone.volume[1]};
-      }
+    for (std::size_t start = epoch, back = 0;
+         frames_since < longest && std::ranges::max(volume) < 2; ++back) {
+      // Those trials may have been of any kind.
+      for (std::size_t choice = 0; back == epoch && choice < evaluation.graph().choices.size();
+           ++choice)
+        evaluation.widen(choice);
+      start = (start + all.size() - 1) % all.size();
+      frames_since += start == epochs_.wait() ? 1 : epochs_.frames(start, evaluation).low;
+      add_tones(start, frames_since, volume, evaluation);
     }
     if (const double loudest = std::ranges::max(volume); expression::clearly_less(1, loudest)) {
       throw Doubt((*all[epoch].source)["show"],
@@ -226,6 +278,7 @@ class Checker {
 
   const Script& script_;
   const Epochs& epochs_;
+  bool has_run_ = script_.display.protocol.has_run();
   const Script::Drive* drive_ = nullptr;
 };
 

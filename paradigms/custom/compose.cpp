@@ -9,6 +9,18 @@ using expression::exactly;
 
 int whole(Range frames) { return static_cast<int>(frames.low); }
 
+/// Adds each number of one more form. Its parts are a scene's items from `first` on.
+void extend(std::vector<Course>& courses, const Scene& form, std::size_t first,
+            Course::Follows follows) {
+  std::size_t course = 0;
+  for (std::size_t part = 0; part < form.items.size(); ++part) {
+    for (const auto& [name, value] : numbers_of(form.items[part])) {
+      if (course == courses.size()) courses.push_back({first + part, std::string(name), follows});
+      courses[course++].values.push_back(value);
+    }
+  }
+}
+
 class Composer {
  public:
   Composer(const Script& script, const std::vector<std::size_t>& rows, Hertz refresh,
@@ -27,13 +39,18 @@ class Composer {
     const Scope& scope = script_.scope;
     if (trial.staircase) {
       const Script::Drive& drive = script_.drives.at(trial.staircase->definition());
-      evaluation_.set(scope.variable(drive.variable).value.node,
-                      exactly(trial.staircase->value * drive.unit));
+      StaircaseStep& step = *trial.staircase;
+      const double value = drive.shown(step.value);
+      evaluation_.set(scope.variable(drive.variable).value.node, exactly(value));
+      if (!equal(exactly(value), exactly(step.value * drive.unit)).surely())
+        step = {step.name, drive.scale->level_of(value / drive.unit), value / drive.unit,
+                step.is_catch};
     }
     for (const Scope::Variable* variable : scope.variables()) {
       if ((variable->value.uses & expression::uses_response) == 0)
         trial.values[variable->name] = scope.stored(*variable, evaluation_);
     }
+    trial.values[std::string(early_presses_column)];
     script_.response.add_answers(trial, scope, evaluation_, random);
     for (std::size_t epoch = 0; epoch < epochs_.all().size(); ++epoch) add_epoch(epoch, trial);
     mark_critical(trial);
@@ -64,7 +81,7 @@ class Composer {
     }
   }
 
-  /// A copy has the same draws, and the same noise, in every epoch. Gives its seed.
+  /// A copy has the same draws in every epoch. Gives its seed.
   std::uint64_t choose(const ItemPlan& item, int copy) {
     draw(item.choices(), copy);
     evaluation_.set(script_.scope.inputs().copy, exactly(copy));
@@ -96,6 +113,15 @@ class Composer {
     plans_.push_back(index);
   }
 
+  /// Of those in which it has now been on screen without a break. Noise and dots are new after one.
+  std::size_t first_epoch_of(const ItemPlan& item) {
+    const std::size_t now = plans_.size();
+    auto& [first, last] = showings_.try_emplace(&item, now, now).first->second;
+    if (last + 1 < now) first = now;
+    last = now;
+    return first;
+  }
+
   Scene scene_of(std::size_t epoch, Frames frames) {
     Scene scene{script_.display.style.background};
     for (const EpochPlan::Shown& shown : epochs_.all()[epoch].shown) {
@@ -105,21 +131,19 @@ class Composer {
       Showing showing{.age = {whole(span.before)},
                       .longest = Frames{whole(span.before + span.after)} + frames};
       if (!span.reaches_wait) showing.length = showing.longest;
-      const int forms = forms_of(item, epoch, frames);
+      const int forms = whole(epochs_.forms(item, epoch, evaluation_));
+      const std::size_t began = first_epoch_of(item);
       for (int copy = 0; copy < whole(item.copies(evaluation_)); ++copy)
-        add_forms(item, showing, choose(item, copy), forms, scene);
+        add_forms(item, showing, keyed_bits(choose(item, copy), began, 0), forms, scene);
     }
     return scene;
   }
 
-  /// The frames, or the positions of the dial, over which it may change.
-  int forms_of(const ItemPlan& item, std::size_t epoch, Frames frames) {
-    if ((item.uses() & expression::uses_response) != 0)
-      return static_cast<int>(script_.response.count());
-    if ((item.uses() & expression::uses_time) != 0) return frames.value;
-    if (!item.gives("ramp") || item.kind() == "tone") return 1;
-    const double ramp = evaluation_(*item.find("ramp")).low * script_.scope.graph().nominal.value;
-    return epoch == epochs_.wait() ? static_cast<int>(ramp) + 2 : frames.value;
+  void set_time(Frames on_screen) {
+    const Scope& scope = script_.scope;
+    evaluation_.set(scope.inputs().time, exactly(seconds_from(on_screen, refresh_).count()));
+    evaluation_.set(scope.inputs().elapsed,
+                    exactly(seconds_from(on_screen, scope.graph().nominal).count()));
   }
 
   /// Builds the item in each of its forms. A number that differs among them becomes a course.
@@ -130,27 +154,13 @@ class Composer {
     std::vector<Course> courses;
     for (int form = 0; form < forms; ++form) {
       showing.frame = {by_dial ? 0 : form};
-      const Scope::Inputs& inputs = script_.scope.inputs();
       evaluation_.set_choice(script_.response.choice(), exactly(by_dial ? form : 0));
-      evaluation_.set(inputs.time,
-                      exactly(seconds_from(showing.age + showing.frame, refresh_).count()));
-      evaluation_.set(
-          inputs.elapsed,
-          exactly(
-              seconds_from(showing.age + showing.frame, script_.scope.graph().nominal).count()));
+      set_time(showing.age + showing.frame);
       if (form == 0) item.add_to(scene, evaluation_, showing, seed);
       if (forms == 1) return;
       Scene built;
       item.add_to(built, evaluation_, showing, seed);
-      std::size_t course = 0;
-      for (std::size_t part = 0; part < built.items.size(); ++part) {
-        for (const auto& [name, value] : numbers_of(built.items[part])) {
-          if (form == 0)
-            courses.push_back({first + part, std::string(name),
-                               by_dial ? Course::Follows::dial : Course::Follows::frame});
-          courses.at(course++).values.push_back(value);
-        }
-      }
+      extend(courses, built, first, by_dial ? Course::Follows::dial : Course::Follows::frame);
     }
     for (Course& course : courses) {
       std::vector<double>& values = course.values;
@@ -191,6 +201,7 @@ class Composer {
   Evaluation evaluation_;
   /// For each of the trial's epochs, its place among the protocol's.
   std::vector<std::size_t> plans_;
+  std::map<const ItemPlan*, std::pair<std::size_t, std::size_t>> showings_;
   bool opened_ = false;
 };
 

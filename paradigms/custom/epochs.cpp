@@ -46,8 +46,8 @@ Epochs::Epochs(const Display& display, Scope& scope, const ResponsePlan& respons
   for (const Setting& name :
        between != nullptr ? between->one_or_more() : std::span<const Setting>{}) {
     const ItemPlan& kept = *between_.emplace_back(&item(name.word(), name));
-    if ((kept.uses() & ~expression::uses_copy) != 0 || kept.moves() || kept.kind() == "tone" ||
-        kept.kind() == "noise")
+    if ((kept.uses() & ~(expression::uses_copy | expression::uses_group)) != 0 || kept.moves() ||
+        kept.role() == Role::sound || kept.kind() == "noise")
       name.refuse("what stays between trials must be still, silent and always the same",
                   "Show it in the epochs only");
   }
@@ -166,7 +166,8 @@ void Epochs::check_length(std::size_t epoch, Evaluation& evaluation, bool may_ro
         fmt::format("{:.4g} ms is {:.4g} frames at {:g} Hz", 1000 * seconds.high, count,
                     nominal_.value),
         rounded_.contains(epoch) && !may_round
-            ? "Rounding would mislead the staircase: give it 'unit: frames', and whole numbers"
+            ? "Rounding here would mislead the staircase: let it set this length, or one that is "
+              "whole frames from it"
             : fmt::format(
                   "Use whole frames, such as {} ms or {} ms{}", in_ms(below), in_ms(below + 1),
                   count >= 0.5 ? fmt::format(", or list '{}' under may_round", plan.name()) : ""));
@@ -174,6 +175,16 @@ void Epochs::check_length(std::size_t epoch, Evaluation& evaluation, bool may_ro
   if (epoch == wait_ && frames(epoch, evaluation).low < 1)
     throw Doubt(*length->source, "it is over before the wait begins",
                 "Make it longer than the epochs from 'from' to there");
+}
+
+Range Epochs::forms(const ItemPlan& item, std::size_t epoch, Evaluation& evaluation) const {
+  if ((item.uses() & expression::uses_response) != 0)
+    return exactly(static_cast<double>(response_.count()));
+  if ((item.uses() & expression::uses_time) != 0) return frames(epoch, evaluation);
+  if (!item.is_ramped()) return exactly(1);
+  return epoch == wait_
+             ? floored(evaluation(*item.find("ramp")) * exactly(nominal_.value)) + exactly(2)
+             : frames(epoch, evaluation);
 }
 
 Epochs::Span Epochs::span(const ItemPlan& item, std::size_t epoch, Evaluation& evaluation) const {

@@ -55,6 +55,8 @@ class Epochs {
   /// Throws a `Doubt` of a length that is not whole frames. A staircase's is never rounded.
   void check_length(std::size_t epoch, Evaluation& evaluation, bool may_round) const;
   [[nodiscard]] bool may_round(std::size_t epoch) const { return rounded_.contains(epoch); }
+  /// The frames, or the positions of the dial, over which an item may change in an epoch.
+  [[nodiscard]] Range forms(const ItemPlan& item, std::size_t epoch, Evaluation& evaluation) const;
   [[nodiscard]] Span span(const ItemPlan& item, std::size_t epoch, Evaluation& evaluation) const;
 
  private:

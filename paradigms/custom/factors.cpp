@@ -50,8 +50,8 @@ void take_as_numbers(const std::vector<Cell>& cells, Column& column) {
   const auto changes = [](const Cell& cell) {
     return fmt::format("{}", cell.quantity->value) != cell.text;
   };
-  column.may_be_labels = column.type.dimension == expression::Dimension{} && !column.type.percent &&
-                         std::ranges::any_of(cells, changes);
+  column.may_be_labels =
+      column.type.dimension == expression::Dimension{} && std::ranges::any_of(cells, changes);
 }
 
 Column column_from(std::string name, const std::vector<Cell>& cells) {
@@ -63,10 +63,11 @@ Column column_from(std::string name, const std::vector<Cell>& cells) {
     take_as_numbers(cells, column);
   } else if (std::ranges::all_of(cells, is_truth)) {
     column.type.sort = Type::Sort::truth;
+    column.may_be_labels = true;
     for (const Cell& cell : cells)
       column.values.push_back(read_yes(Setting::of_option("", cell.text)) ? 1 : 0);
   } else if (std::ranges::any_of(cells, is_number)) {
-    column.stray =
+    column.type.stray =
         fmt::format("'{}' at {}:{}", stray->text, stray->where.source, stray->where.line);
   }
   return column;

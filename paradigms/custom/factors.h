@@ -13,11 +13,9 @@ struct Column {
   expression::Type type;
   /// In base units, unless they are text.
   std::vector<double> values;
-  /// Whether all are numbers, but some would not be written back the same, as 007 or 1e3. They are
-  /// labels unless an expression uses them.
+  /// Whether they are yes and no, or numbers of which some would not be written back the same, as
+  /// 007 or 1e3. The data keep those as written, unless an expression takes them for numbers.
   bool may_be_labels = false;
-  /// Where it has numbers too: the first cell that is none, and its place.
-  std::string stray;
 };
 
 Column read_column(std::string name, std::span<const Setting> cells, Hertz nominal);

@@ -142,6 +142,8 @@ ItemPlan::ItemPlan(const Setting& setting, Scope& scope, const Display& display)
 
 std::string_view ItemPlan::kind() const { return kind_->name; }
 
+Role ItemPlan::role() const { return kind_->role; }
+
 const Formula* ItemPlan::find(std::string_view key) const {
   const auto found = settings_.find(key);
   return found != settings_.end() ? &found->second : nullptr;
@@ -154,7 +156,7 @@ unsigned ItemPlan::uses() const {
 }
 
 bool ItemPlan::moves() const {
-  return kind() != "tone" &&
+  return role() != Role::sound &&
          ((uses() & expression::uses_time) != 0 || kind() == "dots" || gives("drift") ||
           gives("counterphase") || gives("renewal") || gives("ramp"));
 }

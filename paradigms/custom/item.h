@@ -18,7 +18,7 @@ struct Footprint {
   double brighter = 0, darker = 0;
   /// For tones: left and right.
   std::array<double, 2> volume{};
-  /// For filtered noise that changes: the elements in a sample, and the frames that one lasts.
+  /// For filtered noise: the elements in a sample, and the frames that one lasts.
   std::optional<std::pair<double, double>> prepared;
 };
 
@@ -30,6 +30,16 @@ struct Showing {
   /// The same, but with the wait at its limit, if it has one.
   std::optional<Frames> longest;
   Frames frame;
+};
+
+/// How an item combines with others.
+enum class Role {
+  /// In linear light, under all marks.
+  pattern,
+  /// A mark that hides an area.
+  filled,
+  mark,
+  sound
 };
 
 struct ItemKind;
@@ -47,6 +57,8 @@ class ItemPlan {
   [[nodiscard]] const Setting& source() const { return *source_; }
   [[nodiscard]] const std::string& name() const { return source_->key(); }
   [[nodiscard]] std::string_view kind() const;
+  [[nodiscard]] Role role() const;
+  [[nodiscard]] bool is_ramped() const { return role() == Role::pattern && gives("ramp"); }
   [[nodiscard]] unsigned uses() const;
   [[nodiscard]] const Formula* find(std::string_view key) const;
   /// Whether the protocol gives this key, rather than leave it to the default.

@@ -38,6 +38,7 @@ struct Placing {
 /// Its keys are the grammar's section of the same name.
 struct ItemKind {
   std::string_view name;
+  Role role;
   /// All but the position. Throws a `Doubt` of what the keys' own limits do not cover.
   Footprint (*measure)(const ItemValues& values);
   void (*build)(const ItemValues& values, const Placing& placing, Scene& scene);

@@ -135,15 +135,16 @@ class Observer : public ModelObserver {
     return value;
   }
 
-  double chance_of_right(double by_luck, Evaluation& evaluation) const {
+  double chance_of_right(std::optional<double> by_luck, Evaluation& evaluation) const {
     const double lapse = within("lapse", 0, 1, evaluation);
     if (function_ == nullptr) return 1 - lapse;
     constexpr double tiny = 1e-300;
     const double lowest = function_->by_ratio ? tiny : -HUGE_VAL;
-    const Curve curve{function_, within("location", lowest, HUGE_VAL, evaluation),
-                      within(function_->spread_name, tiny, HUGE_VAL, evaluation),
-                      formulas_.contains("guess") ? within("guess", 0, 1, evaluation) : by_luck,
-                      lapse};
+    const Curve curve{
+        function_, within("location", lowest, HUGE_VAL, evaluation),
+        within(function_->spread_name, tiny, HUGE_VAL, evaluation),
+        formulas_.contains("guess") ? within("guess", 0, 1, evaluation) : by_luck.value_or(lapse),
+        lapse};
     return curve.chance_at(std::max(lowest, evaluation(required("level")).low));
   }
 
@@ -159,7 +160,7 @@ class Observer : public ModelObserver {
       counts.at(answer.correct ? 1 : 0) += is_open(answer) ? 1 : 0;
       spoken += is_open(answer) ? 1 : 0;
     }
-    const double right = chance_of_right(counts[1] / spoken, evaluation);
+    const double right = chance_of_right(number_of(trial.values.at("chance")), evaluation);
     std::vector<double> chances;
     for (const Answer& answer : trial.answers) {
       const double share = answer.correct ? right / counts[1] : (1 - right) / counts[0];

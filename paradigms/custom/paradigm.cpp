@@ -1,5 +1,6 @@
 #include "paradigms/custom/paradigm.h"
 
+#include <fmt/core.h>
 #include "paradigms/custom/analysis_plan.h"
 #include "paradigms/custom/observer.h"
 #include "paradigms/custom/task.h"
@@ -9,7 +10,7 @@ namespace limen {
 namespace custom {
 namespace {
 
-class CustomParadigm : public Paradigm {
+class CustomParadigm final : public Paradigm {
  public:
   explicit CustomParadigm(std::shared_ptr<const Display> display) : display_(std::move(display)) {
     const Setting& protocol = display_->protocol;
@@ -25,7 +26,9 @@ class CustomParadigm : public Paradigm {
         add(practices_[block.key()], {&block, practice}, true);
       }
     }
-    columns_.emplace_back("chance");
+    columns_.insert(columns_.end(), {"chance", std::string(early_presses_column)});
+    groups_ = groups_of(*main_);
+    for (const ItemPlan* item : main_->epochs.between()) shown_.insert(item->name());
     analysis_ = read_analysis(*main_);
     analysis_.staircase_units = staircase_units_;
     // So that a fault in it shows when the protocol is checked.
@@ -37,10 +40,16 @@ class CustomParadigm : public Paradigm {
 
   [[nodiscard]] std::vector<std::string> columns() const override { return columns_; }
   [[nodiscard]] std::map<std::string, std::string> units() const override { return units_; }
-  [[nodiscard]] std::vector<Values> groups() const override {
-    return combinations(*main_, [](const Crossed& factor) {
-      return factor.order == Crossed::Order::between_observers;
-    });
+  [[nodiscard]] std::vector<Group> groups() const override { return groups_; }
+  [[nodiscard]] std::vector<std::string> warnings() const override {
+    std::vector<std::string> found;
+    for (const ItemPlan& item : main_->epochs.items()) {
+      if (!shown_.contains(item.name()))
+        found.push_back(fmt::format("{}:{}: no epoch shows the item '{}'.",
+                                    item.source().where().source, item.source().where().line,
+                                    item.name()));
+    }
+    return found;
   }
   [[nodiscard]] std::optional<AnalysisPlan> analysis() const override { return analysis_; }
   [[nodiscard]] bool has_tones() const override { return has_tones_; }
@@ -55,6 +64,7 @@ class CustomParadigm : public Paradigm {
     return practices_.at(block.key()).front();
   }
   [[nodiscard]] Figure read_figure(const Setting& figure) const override {
+    for (const Setting& name : figure.one_or_more()) shown_.insert(name.word());
     return figure_of(practice_ ? *practice_ : *main_, figure);
   }
   [[nodiscard]] std::unique_ptr<ModelObserver> model_observer(
@@ -92,8 +102,10 @@ class CustomParadigm : public Paradigm {
     for (std::size_t epoch = 0; epoch < script->epochs.all().size(); ++epoch) {
       if (const auto column = script->length_column(epoch))
         add_column(*column, {.dimension = expression::in_seconds}, block);
-      for (const EpochPlan::Shown& shown : script->epochs.all()[epoch].shown)
-        has_tones_ = has_tones_ || shown.item->kind() == "tone";
+      for (const EpochPlan::Shown& shown : script->epochs.all()[epoch].shown) {
+        has_tones_ = has_tones_ || shown.item->role() == Role::sound;
+        shown_.insert(shown.item->name());
+      }
     }
     return script;
   }
@@ -107,6 +119,9 @@ class CustomParadigm : public Paradigm {
   /// Columns that have been more than a bare 0, which goes with any unit.
   std::set<std::string> settled_;
   AnalysisPlan analysis_;
+  std::vector<Group> groups_;
+  /// Items. Figures add theirs as the blocks are read.
+  mutable std::set<std::string> shown_;
   bool has_tones_ = false;
 };
 
@@ -122,7 +137,7 @@ ParadigmKind custom_paradigm() {
   return {.name = custom::paradigm_name,
           .level_name = "level",
           .level_is_condition = true,
-          .has_variables = true,
+          .is_custom = true,
           .protocol_keys = {"factors", "conditions", "variables", "items", "between", "epochs",
                             "may_round", "response", "correct", "observer", "analysis", "gaze"},
           .block_keys = {"set", "factors"},

@@ -19,6 +19,9 @@ Aperture aperture_of(const ItemValues& values) {
   const std::string shape = values.has("sd") ? "gaussian" : values.word("aperture");
   const Degrees edge{values.has("edge") ? values.range("edge").high : 0};
   if (shape == "screen") {
+    if (values.has("size") || values.has("height"))
+      throw values.doubt("aperture", "it fills the screen, whatever its size",
+                         "Remove the one or the other");
     const Offset half = half_size(values.rig().geometry);
     return {Aperture::Shape::rectangle, 2 * half.x, 2 * half.y, edge};
   }
@@ -140,8 +143,8 @@ Footprint measure_noise(const ItemValues& values) {
         "element", fmt::format("filtered noise is over {} elements across", Noise::most_elements),
         "Make the elements larger");
   }
-  if (renewal.high > 0)
-    footprint.prepared = {std::pow(side / element.low, 2), std::max(1.0, renewal.low)};
+  footprint.prepared = {std::pow(side / element.low, 2),
+                        renewal.high > 0 ? std::max(1.0, renewal.low) : 1e9};
   return footprint;
 }
 
@@ -224,11 +227,11 @@ void build_image(const ItemValues& values, const Placing& placing, Scene& scene)
 }  // namespace
 
 std::vector<ItemKind> pattern_kinds() {
-  return {{"gabor", measure_stripes<1>, build_grating},
-          {"grating", measure_stripes<1>, build_grating},
-          {"plaid", measure_stripes<2>, build_plaid},
-          {"noise", measure_noise, build_noise},
-          {"image", measure_image, build_image}};
+  return {{"gabor", Role::pattern, measure_stripes<1>, build_grating},
+          {"grating", Role::pattern, measure_stripes<1>, build_grating},
+          {"plaid", Role::pattern, measure_stripes<2>, build_plaid},
+          {"noise", Role::pattern, measure_noise, build_noise},
+          {"image", Role::pattern, measure_image, build_image}};
 }
 
 }  // namespace limen::custom

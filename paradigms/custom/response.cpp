@@ -110,7 +110,7 @@ void ResponsePlan::read_rules(Scope& scope) {
       const auto part = [&](const char* key) {
         return scope.compile(answer, target, key, 0).value();
       };
-      own = {part("x"), part("y"), part("radius")};
+      own = {part("x"), part("y"), part("eccentricity"), part("angle"), part("radius"), &answer};
     }
   }
   if (by_ == Answer::By::dial)
@@ -119,17 +119,35 @@ void ResponsePlan::read_rules(Scope& scope) {
   if (correct_ || withhold != nullptr) verdict_ = scope.add_verdict();
 }
 
-void ResponsePlan::check(Evaluation& evaluation) const {
+std::pair<Range, Range> ResponsePlan::Target::centre(Evaluation& evaluation) const {
+  return {evaluation(x) + evaluation(eccentricity) * cosine(evaluation(angle)),
+          evaluation(y) + evaluation(eccentricity) * sine(evaluation(angle))};
+}
+
+void ResponsePlan::check_targets(Evaluation& evaluation) const {
   const Point corner = point_from(half_size(display_->rig.geometry));
-  for (const std::optional<Target>& target : targets_) {
-    if (!target) continue;
-    target->radius.checked(evaluation);
-    for (const auto& [part, edge] : {std::pair{&target->x, corner.x}, {&target->y, corner.y}}) {
-      if (evaluation(*part).magnitude() > edge.value)
-        throw Doubt(*part->source, "the target is off the screen",
-                    fmt::format("Keep it within {:.3g} deg", edge.value));
+  for (auto target = targets_.begin(); target != targets_.end() && *target; ++target) {
+    const Target& own = **target;
+    const Range radius = own.radius.checked(evaluation);
+    const auto [x, y] = own.centre(evaluation);
+    if (x.magnitude() > corner.x.value || y.magnitude() > corner.y.value)
+      throw Doubt(*own.source, "the target is off the screen",
+                  fmt::format("Keep it within {:.3g} deg to a side, and {:.3g} deg up or down",
+                              corner.x.value, corner.y.value));
+    for (auto earlier = targets_.begin(); earlier != target; ++earlier) {
+      const auto [other_x, other_y] = (*earlier)->centre(evaluation);
+      const double apart = std::hypot(absolute(x - other_x).low, absolute(y - other_y).low);
+      if (apart + radius.low <= evaluation((*earlier)->radius).high)
+        throw Doubt(
+            *own.source,
+            fmt::format("no click would reach it, as '{}' covers it", (*earlier)->source->key()),
+            "Move it, or list it first");
     }
   }
+}
+
+void ResponsePlan::check(Evaluation& evaluation) const {
+  check_targets(evaluation);
   if (const Range start = start_ ? evaluation(*start_) : Range{};
       start_ && !circular_ &&
       (clearly_less(start.low, answers_.values.front()) ||
@@ -173,8 +191,8 @@ void ResponsePlan::add_answers(Trial& trial, const Scope& scope, Evaluation& eva
     }
     if (by_ != Answer::By::click || !targets_[index]) continue;
     const Target& target = *targets_[index];
-    answer.target = {{{evaluation(target.x).low}, {evaluation(target.y).low}},
-                     {evaluation(target.radius).low}};
+    const auto [x, y] = target.centre(evaluation);
+    answer.target = {{{x.low}, {y.low}}, {evaluation(target.radius).low}};
   }
   // Where one answer is always the right one, as in a staircase on "longer", no guess rate follows.
   const bool can_guess =

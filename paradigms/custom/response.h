@@ -30,13 +30,17 @@ class ResponsePlan {
 
  private:
   struct Target {
-    Formula x, y, radius;
+    Formula x, y, eccentricity, angle, radius;
+    const Setting* source;
+
+    [[nodiscard]] std::pair<Range, Range> centre(Evaluation& evaluation) const;
   };
 
   void read_keys(const Setting& keys, Hertz nominal);
   void read_clicks(const Setting& clicks, Hertz nominal);
   void read_dial(const Setting& adjust, Scope& scope);
   void read_rules(Scope& scope);
+  void check_targets(Evaluation& evaluation) const;
   [[nodiscard]] std::size_t start_of_dial(Evaluation& evaluation, Random& random) const;
 
   const Display* display_;

@@ -38,6 +38,7 @@ constexpr std::array reserved{
     "attempt_id",
     "response",
     "chance",
+    "early_presses",
     "click_x",
     "click_y",
     "wrong",
@@ -69,7 +70,7 @@ const Holding* quantity_for(const Rule& rule) {
 }
 
 void require_allowed(unsigned uses, unsigned allowed, const Setting& source) {
-  const unsigned barred = uses & ~(allowed | uses_chance);
+  const unsigned barred = uses & ~(allowed | uses_chance | uses_group);
   if ((barred & uses_time) != 0)
     source.refuse("it cannot depend on time",
                   "Use 't' and 'elapsed' only in an item's position, size, contrast, luminance, "
@@ -84,6 +85,11 @@ void require_allowed(unsigned uses, unsigned allowed, const Setting& source) {
   if ((barred & uses_correct) != 0)
     source.refuse("it cannot depend on whether the answer was right",
                   "Use 'correct' and 'wrong' in 'show', and in items, after the wait");
+}
+
+double value_of_label(const std::string& text, Hertz nominal) {
+  if (const std::optional<Literal> quantity = quantity_from(text, nominal)) return quantity->value;
+  return lower_case(text) == "yes" || lower_case(text) == "true" ? 1 : 0;
 }
 
 }  // namespace
@@ -143,7 +149,7 @@ Expression Scope::lookup(const Column& column, std::size_t choice, bool as_text)
   Node node{.kind = Node::Kind::lookup, .values = column.values, .choice = choice};
   Type type = column.type;
   if (as_text || type.sort == Sort::text) {
-    type = {.sort = Sort::text};
+    type = {.sort = Sort::text, .stray = column.type.stray};
     node.values.clear();
     for (const std::string& text : column.texts) {
       node.values.push_back(graph_.number_for(text));
@@ -173,15 +179,16 @@ void Scope::add_column(const Column& column, std::size_t choice, unsigned uses) 
   Expression value = lookup(column, choice, false);
   Expression spelling = lookup(column, choice, true);
   value.uses = spelling.uses = uses;
-  variables_[column.name] = {column.name, name(column.name, value), nullptr,
-                             spelling,    column.may_be_labels,     column.stray};
+  variables_[column.name] = {column.name, name(column.name, value), nullptr, spelling,
+                             column.may_be_labels};
 }
 
-std::size_t Scope::add_columns(const std::vector<Column>& columns, const Setting& source) {
-  const std::size_t choice = graph_.add(Choice{static_cast<double>(columns.at(0).texts.size())});
-  for (const Column& column : columns) {
-    claim(column.name, source);
-    add_column(column, choice, uses_chance);
+std::size_t Scope::add_columns(const Crossed& factor) {
+  const std::size_t choice = graph_.add(Choice{static_cast<double>(factor.weights.size())});
+  for (const Column& column : factor.columns) {
+    claim(column.name, *factor.source);
+    add_column(column, choice,
+               factor.order == Crossed::Order::between_observers ? uses_group : uses_chance);
   }
   return choice;
 }
@@ -245,14 +252,17 @@ void Scope::finish() {
   }
 }
 
-Expression Scope::draw(const Setting& definition) {
+Scope::Variable Scope::draw(const Setting& definition) {
   const Column options =
       read_column(definition.key(), definition["one_of"].items(), graph_.nominal);
   const Setting* except = definition.find("except");
   const std::size_t choice = graph_.add(
       Choice{except != nullptr ? Choice::fine : static_cast<double>(options.texts.size()), true});
   Expression drawn = lookup(options, choice, false);
-  if (except == nullptr) return drawn;
+  if (except == nullptr)
+    return {.value = drawn,
+            .spelling = lookup(options, choice, true),
+            .is_label = options.may_be_labels};
   Node node{Node::Kind::draw, graph_.nodes[drawn.node].values, {}, draw_one_of, choice, except};
   for (const Setting& barred : except->one_or_more()) {
     std::array pair{drawn, compile(barred.text(), barred, 0)};
@@ -260,7 +270,15 @@ Expression Scope::draw(const Setting& definition) {
     node.arguments.push_back(pair[1].node);
   }
   drawn.node = graph_.add(std::move(node));
-  return drawn;
+  // The draw gives a value, and no row, so its spelling is looked up by that.
+  std::optional<Expression> spelling;
+  for (std::size_t row = 0; row < options.texts.size() && options.may_be_labels; ++row) {
+    const Expression is_it =
+        call(graph_, "==", {drawn, graph_.constant(options.values[row], options.type)}, definition);
+    const Expression word = graph_.word(options.texts[row]);
+    spelling = spelling ? call(graph_, "if", {is_it, word, *spelling}, definition) : word;
+  }
+  return {.value = drawn, .spelling = spelling, .is_label = options.may_be_labels};
 }
 
 Expression Scope::define(const std::string& name, const Setting& used_in) {
@@ -278,15 +296,21 @@ Expression Scope::define(const std::string& name, const Setting& used_in) {
         "a variable has one value",
         "Write {one_of: [...]} to draw from a list, or move it to 'factors' to balance it");
   defining_.push_back(name);
-  Expression value = definition.is_map() ? draw(definition)
-                                         : compile(definition.text(), definition, uses_response);
+  Variable variable =
+      definition.is_map()
+          ? draw(definition)
+          : Variable{.value = compile(definition.text(), definition, uses_response)};
   defining_.pop_back();
   if (driven_.contains(name)) {
-    value.uses |= uses_chance;
-    value.type.framed = value.type.zero = false;
+    variable = {.value = variable.value};
+    variable.value.uses |= uses_chance;
+    variable.value.type.framed = variable.value.type.zero = false;
   }
   undefined_.erase(name);
-  return (variables_[name] = {name, this->name(name, value), &definition}).value;
+  variable.name = name;
+  variable.definition = &definition;
+  variable.value = this->name(name, variable.value);
+  return (variables_[name] = variable).value;
 }
 
 std::optional<int> Scope::word_for(const std::string& written) const {
@@ -303,10 +327,8 @@ Expression Scope::resolve(const std::string& written, const Setting& source) {
   const std::optional<int> word = word_for(written);
   if (undefined_.contains(name)) define(name, source);
   const auto variable = variables_.find(name);
-  if (variable != variables_.end()) {
+  if (variable != variables_.end() && variable->second.value.type.sort == Sort::number)
     variable->second.is_label = false;
-    variable->second.is_used = true;
-  }
   if (variable != variables_.end() || built_in_.contains(name)) {
     Expression value = variable != variables_.end() ? variable->second.value : built_in_.at(name);
     value.as_word = word;
@@ -328,26 +350,16 @@ Expression Scope::resolve(const std::string& written, const Setting& source) {
 }
 
 Expression Scope::compile(std::string_view text, const Setting& source, unsigned allowed) {
-  std::string strays;
-  try {
-    Expression value = parse(graph_, text, source, [&](const std::string& name) {
-      if (const Variable* known = find(lower_case(name)); known != nullptr && !known->stray.empty())
-        strays = fmt::format("'{}' is text, since {} is not a number", name, known->stray);
-      return resolve(name, source);
-    });
-    require_allowed(value.uses, allowed, source);
-    return value;
-  } catch (const InputError& error) {
-    if (strays.empty() || std::string_view(error.what()).find(" text") == std::string::npos) throw;
-    source.refuse(strays, "Mend it there");
-  }
+  Expression value =
+      parse(graph_, text, source, [&](const std::string& name) { return resolve(name, source); });
+  require_allowed(value.uses, allowed, source);
+  if (defining_.empty()) uses_.push_back(value.node);
+  return value;
 }
 
-std::string Scope::strays_in(const Setting& source) const {
-  const Variable* bare = find(source.word());
-  return bare == nullptr || bare->stray.empty()
-             ? ""
-             : fmt::format(", since {} is not a number", bare->stray);
+bool Scope::is_used(const Variable& variable) const {
+  return std::ranges::any_of(
+      uses_, [&](std::size_t node) { return graph_.depends(node, variable.value.node); });
 }
 
 void Scope::require(const Expression& value, const Type& wanted, const Setting& source) const {
@@ -357,8 +369,8 @@ void Scope::require(const Expression& value, const Type& wanted, const Setting& 
   const std::string unit = base_unit(wanted.dimension);
   const bool lacks_unit =
       value.type.sort == Sort::number && value.type.dimension == Dimension{} && !unit.empty();
-  source.refuse(fmt::format("it should be {}, but '{}' is {}{}", describe(wanted),
-                            trimmed(source.text()), describe(value.type), strays_in(source)),
+  source.refuse(fmt::format("it should be {}, but '{}' is {}", describe(wanted),
+                            trimmed(source.text()), describe(value.type)),
                 wanted.dimension == in_candelas ? "Write, say, white, 80% or 60 cd/m2"
                 : wanted.sort == Sort::truth    ? "Write a comparison, such as side == left"
                 : lacks_unit ? fmt::format("Give its unit, as in 2 {0} or n * 2 {0}", unit)
@@ -409,11 +421,11 @@ std::optional<Formula> Scope::compile(const Setting& parent, const Section& keys
   return formula;
 }
 
-Expression Scope::spelling(const std::string& name, const Setting& source, unsigned allowed) {
-  const Variable* known = find(lower_case(name));
-  Expression value = known != nullptr && known->spelling ? *known->spelling : resolve(name, source);
-  require_allowed(value.uses, allowed, source);
-  return value;
+Expression Scope::spelling(const std::string& text, const Setting& source, unsigned allowed) {
+  const Variable* known = find(lower_case(text));
+  if (known == nullptr || !known->spelling) return compile(text, source, allowed);
+  require_allowed(known->spelling->uses, allowed, source);
+  return *known->spelling;
 }
 
 const Scope::Variable* Scope::find(const std::string& name) const {
@@ -441,7 +453,7 @@ Value Scope::stored(const Variable& variable, Evaluation& evaluation) const {
 Range Scope::restored(const Variable& variable, const Value& value) const {
   const std::string text = text_of(value);
   if (variable.value.type.sort != Sort::text)
-    return exactly(number_of(value).value_or(number_from(text).value_or(0)));
+    return exactly(number_of(value).value_or(value_of_label(text, graph_.nominal)));
   const auto word = graph_.word_numbers.find(text);
   return exactly(word != graph_.word_numbers.end() ? word->second : -1);
 }

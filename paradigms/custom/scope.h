@@ -36,8 +36,8 @@ class Scope {
 
   Scope(const Rig& rig, const PageStyle& style, bool practice);
 
-  /// Gives the choice that picks a row of these columns.
-  std::size_t add_columns(const std::vector<Column>& columns, const Setting& source);
+  /// Gives the choice that picks a row of its columns.
+  std::size_t add_columns(const Crossed& factor);
   /// The same, for the answers that `response` can be.
   std::size_t add_response(const Column& answers);
   /// Gives the choice that is 1 after a correct answer, and 0 after any other.
@@ -58,18 +58,16 @@ class Scope {
                                  unsigned allowed);
   void require(const Expression& value, const expression::Type& wanted,
                const Setting& source) const;
-  /// A variable as words show it. A column keeps its own spelling.
-  Expression spelling(const std::string& name, const Setting& source, unsigned allowed);
+  /// An expression as words show it. A value from a list keeps its own spelling.
+  Expression spelling(const std::string& text, const Setting& source, unsigned allowed);
 
   struct Variable {
     std::string name;
     Expression value;
     const Setting* definition = nullptr;
-    /// Of a column.
+    /// Of a value from a list, and whether the data have that in place of the value.
     std::optional<Expression> spelling;
     bool is_label = false;
-    std::string stray;
-    bool is_used = false;
   };
   /// The factors' columns, the variables, and then `response`.
   [[nodiscard]] std::vector<const Variable*> variables() const;
@@ -77,6 +75,8 @@ class Scope {
     return variables_.at(name);
   }
   [[nodiscard]] const Variable* find(const std::string& name) const;
+  /// By anything but other variables that are not used either.
+  [[nodiscard]] bool is_used(const Variable& variable) const;
   /// For the data.
   [[nodiscard]] Value stored(const Variable& variable, Evaluation& evaluation) const;
   /// Undoes `stored`.
@@ -94,9 +94,8 @@ class Scope {
   void add_column(const Column& column, std::size_t choice, unsigned uses);
   Expression name(const std::string& name, Expression value);
   Expression define(const std::string& name, const Setting& used_in);
-  Expression draw(const Setting& definition);
+  Variable draw(const Setting& definition);
   Expression as_luminance(const Expression& share, const Setting& source);
-  [[nodiscard]] std::string strays_in(const Setting& source) const;
 
   expression::Graph graph_;
   Inputs inputs_;
@@ -107,6 +106,8 @@ class Scope {
   /// The definitions that are under way, outermost first.
   std::vector<std::string> defining_;
   std::set<std::string> driven_;
+  /// What has been compiled, apart from definitions.
+  std::vector<std::size_t> uses_;
   /// Words that a bare name may stand for.
   std::set<std::string> labels_;
 };

@@ -15,8 +15,7 @@ using expression::Node;
 std::vector<std::size_t> name_everything(const Script& script, Scope& scope) {
   std::vector<std::size_t> rows;
   rows.reserve(script.factors.size());
-  for (const Crossed& factor : script.factors)
-    rows.push_back(scope.add_columns(factor.columns, *factor.source));
+  for (const Crossed& factor : script.factors) rows.push_back(scope.add_columns(factor));
   scope.add_variables(script.display.protocol, script.settings);
   return rows;
 }
@@ -67,6 +66,25 @@ std::pair<double, std::string> unit_of(const Staircase& staircase, const Setting
   return {one->value, unit};
 }
 
+double grain_of(const Scope::Variable& variable, const Script& script) {
+  const expression::Graph& graph = script.scope.graph();
+  for (std::size_t epoch = 0; epoch < script.epochs.all().size(); ++epoch) {
+    const std::optional<Formula>& duration = script.epochs.all()[epoch].duration;
+    if (duration && script.epochs.may_round(epoch) &&
+        graph.depends(duration->node, variable.value.node) &&
+        variable.value.type.dimension == expression::in_seconds)
+      return 1 / graph.nominal.value;
+  }
+  for (const ItemPlan& item : script.epochs.items()) {
+    for (const Formula* count : {item.find("count"), item.find("copies")}) {
+      // A count is the rounding of what was written.
+      if (count != nullptr && graph.nodes[count->node].arguments.front() == variable.value.node)
+        return 1;
+    }
+  }
+  return 0;
+}
+
 Script::Drive read_drive(const Setting& setting, Script& script) {
   const Staircase staircase = read_staircase(setting, 0);
   const Scope::Variable& variable = script.scope.variable(staircase.sets);
@@ -75,21 +93,24 @@ Script::Drive read_drive(const Setting& setting, Script& script) {
       (variable.value.uses & expression::uses_response) != 0)
     sets.refuse(fmt::format("'{}' is not a number that is known before the trial", variable.name),
                 "Name one that is");
-  if (!variable.is_used)
+  if (!script.scope.is_used(variable))
     sets.refuse(fmt::format("nothing uses '{}'", variable.name), "Use it in an item or an epoch");
   if (!script.response.verdict())
     sets.refuse("a staircase needs to know which answers are right", "Add a rule under 'correct'");
   Script::Drive drive{&setting, variable.name};
   std::tie(drive.unit, drive.unit_name) = unit_of(staircase, setting, script);
+  drive.scale = staircase.scale;
+  drive.grain = grain_of(variable, script);
+  drive.lowest_level = staircase.levels().front();
   const std::optional<std::vector<double>> levels = reachable_levels(staircase);
   std::vector<double> values = levels.value_or(staircase.levels());
-  for (double& value : values) value = staircase.value_of(value) * drive.unit;
+  for (double& value : values) value = drive.shown(staircase.value_of(value));
   expression::Graph& graph = script.scope.graph();
   Node node{.kind = Node::Kind::lookup, .values = values, .source = &sets};
   if (!levels) {
     const auto [low, high] = std::ranges::minmax(values);
     node = {Node::Kind::draw,
-            {0},
+            {drive.grain},
             {graph.constant(low, {}).node, graph.constant(high, {}).node},
             expression::draw_uniform,
             0,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "paradigms/custom/epochs.h"
+#include "paradigms/staircase.h"
 
 namespace limen::custom {
 
@@ -13,8 +14,18 @@ struct Script {
     /// Of its levels, in base units.
     double unit = 1;
     std::string unit_name;
+    const LevelScale* scale = nullptr;
+    /// In base units: a frame or a count that its values are rounded to, or else 0.
+    double grain = 0;
     /// All the values that it can reach.
     Expression reach;
+    double lowest_level = 0;
+
+    /// From its own unit to base units.
+    [[nodiscard]] double shown(double value) const {
+      return grain > 0 && value > 0 ? grain * std::max(1.0, std::round(value * unit / grain))
+                                    : value * unit;
+    }
   };
 
   /// `blocks` are the block's own settings, and then any practice's. A protocol has one `Display`,

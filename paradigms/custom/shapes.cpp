@@ -104,6 +104,9 @@ Footprint measure_dots(const ItemValues& values) {
 }
 
 void build_dots(const ItemValues& values, const Placing& placing, Scene& scene) {
+  // Rounding up or down by chance keeps the coherence right on average, even below one dot.
+  const double luck = (static_cast<double>(placing.seed % 4096) + 0.5) / 4096;
+  const double coherent = std::floor(values["coherence"] * values["count"] + luck);
   scene.items.emplace_back(DotField{.centre = placing.centre,
                                     .diameter = {values["size"]},
                                     .dot_size = {values["dot_size"]},
@@ -111,7 +114,7 @@ void build_dots(const ItemValues& values, const Placing& placing, Scene& scene) 
                                     .luminance = {values["luminance"]},
                                     .direction = {values["direction"]},
                                     .speed = {values["speed"]},
-                                    .coherence = values["coherence"],
+                                    .coherence = coherent / std::max(1.0, values["count"]),
                                     .lifetime = {static_cast<int>(values.frames("lifetime").low)},
                                     .others = values.word("others") == "random_direction"
                                                   ? DotField::Others::random_direction
@@ -131,9 +134,12 @@ Footprint turned_rectangle(double length, double width, Range angle) {
 }
 
 std::vector<ItemKind> shape_kinds() {
-  return {{"dots", measure_dots, build_dots},    {"disc", measure_disc, build_disc},
-          {"ring", measure_disc, build_disc},    {"line", measure_line, build_line},
-          {"cross", measure_cross, build_cross}, {"text", measure_text, build_text}};
+  return {{"dots", Role::mark, measure_dots, build_dots},
+          {"disc", Role::filled, measure_disc, build_disc},
+          {"ring", Role::mark, measure_disc, build_disc},
+          {"line", Role::filled, measure_line, build_line},
+          {"cross", Role::mark, measure_cross, build_cross},
+          {"text", Role::mark, measure_text, build_text}};
 }
 
 }  // namespace limen::custom

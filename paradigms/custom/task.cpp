@@ -62,8 +62,6 @@ class CustomTask : public Task {
       for (const Column& column : factor.columns) {
         const std::string field = '{' + column.name + '}';
         const auto row = fixed_.find(row_key(factor));
-        // The schedule fills in an observer's own group.
-        if (factor.order == Order::between_observers) outline_.fields[field] = field;
         if (row != fixed_.end())
           outline_.fields[field] = column.texts.at(std::get<std::int64_t>(row->second));
         if (script_->practice && factor.in_blocks()) outline_.fields[field] = "mixed";
@@ -124,8 +122,8 @@ void require_balance(const Script& script, std::size_t round) {
       fmt::format("Use a multiple of {}, such as {} or {}", round, below, below + round));
 }
 
-}  // namespace
-
+/// Each combination of the levels of these factors, as many times as its weight, as part of a
+/// trial's values. The first factor changes fastest.
 std::vector<Values> combinations(const Script& script, bool (*wanted)(const Crossed& factor)) {
   std::vector<Values> all(1);
   for (std::size_t index = 0; index < script.factors.size(); ++index) {
@@ -148,6 +146,36 @@ std::vector<Values> combinations(const Script& script, bool (*wanted)(const Cros
     all = std::move(crossed);
   }
   return all;
+}
+
+}  // namespace
+
+std::vector<Group> groups_of(const Script& script) {
+  const auto is_between = [](const Crossed& factor) {
+    return factor.order == Order::between_observers;
+  };
+  const expression::Graph& graph = script.scope.graph();
+  std::vector<Group> groups;
+  for (const Values& values : combinations(script, is_between)) {
+    Group& group = groups.emplace_back(Group{values});
+    Evaluation evaluation(graph, std::vector<Range>(graph.choices.size()));
+    for (std::size_t index = 0; index < script.factors.size(); ++index) {
+      const Crossed& factor = script.factors[index];
+      if (!is_between(factor)) continue;
+      const std::int64_t row = std::get<std::int64_t>(values.at(row_key(factor)));
+      evaluation.set_choice(script.rows[index], expression::exactly(static_cast<double>(row)));
+      const Column& column = factor.columns.back();
+      group.name +=
+          fmt::format("{}{} {}", group.name.empty() ? "" : ", ", column.name, column.texts.at(row));
+    }
+    for (const Scope::Variable* variable : script.scope.variables()) {
+      const Expression& shown = variable->spelling.value_or(variable->value);
+      if (shown.uses == expression::uses_group)
+        group.fields['{' + variable->name + '}'] =
+            graph.text_for(evaluation(shown).low, shown.type);
+    }
+  }
+  return groups;
 }
 
 Tasks tasks_for(const std::shared_ptr<const Display>& display,

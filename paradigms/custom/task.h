@@ -10,8 +10,6 @@ namespace limen::custom {
 Tasks tasks_for(const std::shared_ptr<const Display>& display,
                 const std::shared_ptr<const Script>& script);
 
-/// Each combination of the levels of these factors, as many times as its weight, as part of a
-/// trial's values. The first factor changes fastest.
-std::vector<Values> combinations(const Script& script, bool (*wanted)(const Crossed& factor));
+std::vector<Group> groups_of(const Script& script);
 
 }  // namespace limen::custom

@@ -22,6 +22,6 @@ void build_tone(const ItemValues& values, const Placing& /*placing*/, Scene& sce
 
 }  // namespace
 
-ItemKind tone_kind() { return {"tone", measure_tone, build_tone}; }
+ItemKind tone_kind() { return {"tone", Role::sound, measure_tone, build_tone}; }
 
 }  // namespace limen::custom

@@ -14,6 +14,8 @@ Template::Template(const Setting& setting, Scope& scope, unsigned allowed, bool 
     setting.refuse(fmt::format("this is the word '{}', and not the variable's value", rest),
                    fmt::format("Write \"{{{}}}\", or rename the variable", rest));
   }
+  if (rest.starts_with("if(") || rest.starts_with("pick(") || rest.starts_with("nth("))
+    setting.refuse("this would be shown letter for letter", fmt::format("Write \"{{{}}}\"", rest));
   for (std::size_t open = rest.find('{'); open != std::string::npos; open = rest.find('{')) {
     const std::size_t close = rest.find('}', open);
     if (close == std::string::npos) setting.refuse("a '{' is not closed", "Write {NAME}");
@@ -45,10 +47,13 @@ std::vector<std::string> Template::spellings(const Expression& field,
   if (exact_ && !range.is_point())
     throw Doubt(*source_, "a number in it names no file", "Use a factor, or a whole number");
   for (const double end : {range.low, range.high}) {
-    found.push_back(exact_ ? fmt::format("{:.12g}", end)
-                           : graph.text_for(end, {.sort = field.type.sort}));
-    if (range.is_point()) break;
+    found.push_back(field.type.sort == expression::Type::Sort::number
+                        ? fmt::format("{:.12g}", end)
+                        : graph.text_for(end, field.type));
+    if (range.is_point()) return found;
   }
+  // As wide as any number between the two.
+  found.emplace_back("-0.000888888888888");
   return found;
 }
 

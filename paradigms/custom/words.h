@@ -4,10 +4,10 @@
 
 namespace limen::custom {
 
-/// Text in which {NAME} stands for a variable.
+/// Text in which {EXPRESSION} stands for its value.
 class Template {
  public:
-  /// Numbers have four figures, unless they are `exact`, as in a file's name.
+  /// One that is `exact`, as a file's name is, must be checked in every form.
   Template(const Setting& setting, Scope& scope, unsigned allowed, bool exact);
 
   /// All that it can be, or its extremes where a number is not exact. One trial has one.

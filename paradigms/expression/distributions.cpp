@@ -3,6 +3,7 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <numbers>
 
+#include <set>
 #include "analysis/psychometric/function.h"
 
 namespace limen::expression {
@@ -52,7 +53,9 @@ Range draw_normal(std::span<const Range> arguments, const Node& node) {
   const Range sd = arguments[2];
   const Range reach = exactly(furthest_sds) * sd;
   const bool limited = arguments.size() > 3;
-  if (sd.low < 0) return undefined;
+  // Its range must hold a whole step.
+  if (sd.low < 0 || (!limited && !are_points(arguments) && 2 * reach.low < node.values.front()))
+    return undefined;
   if (limited &&
       (less(mean + reach, arguments[3]).possibly() || less(arguments[4], mean - reach).possibly()))
     return undefined;
@@ -83,6 +86,8 @@ Range draw_one_of(std::span<const Range> arguments, const Node& node) {
     for (const Range barred : arguments.subspan(1))
       std::erase_if(left, [&](double value) { return equal(exactly(value), barred).surely(); });
     share = arguments[0];
+  } else if (std::set(left.begin(), left.end()).size() < arguments.size()) {
+    left.clear();
   }
   if (left.empty()) return undefined;
   const auto at = [&](double part) {

@@ -28,6 +28,8 @@ enum class Rule {
   equality,
   logic,
   branch,
+  /// A plain number, and then values of one kind.
+  selection,
   draw,
   draw_whole,
 };
@@ -81,6 +83,16 @@ Range wrapped(Range a, Range period) {
   return modulo(a + half, period) - half;
 }
 
+Range selected(Arguments a, const Node& /*node*/) {
+  const Range index = rounded(a[0]);
+  if (index.low < 0 || index.high + 2 > static_cast<double>(a.size())) return undefined;
+  Range result = a[static_cast<std::size_t>(index.low) + 1];
+  for (const Range next : a.first(static_cast<std::size_t>(index.high) + 2)
+                              .subspan(static_cast<std::size_t>(index.low) + 1))
+    result = hull(result, next);
+  return result;
+}
+
 const std::vector<Function>& functions() {
   constexpr std::size_t many = 100;
   static const std::vector<Function> all{
@@ -100,6 +112,7 @@ const std::vector<Function>& functions() {
       {"or", Rule::logic, 2, 2, ""},
       {"not", Rule::logic, 1, 1, "", unary<negation>},
       {"if", Rule::branch, 3, 3, "condition, then, otherwise"},
+      {"nth", Rule::selection, 2, many, "index, first, second", selected, true},
       {"abs", Rule::keeps_frames, 1, 1, "x", unary<absolute>},
       {"min", Rule::keeps_frames, 2, many, "a, b", folded<least>},
       {"max", Rule::keeps_frames, 2, many, "a, b", folded<greatest>},
@@ -185,7 +198,7 @@ class Call {
   }
 
   Type type() {
-    const Type truth{.sort = Sort::truth};
+    Type truth{.sort = Sort::truth};
     const Rule rule = function_.rule;
     if (rule == Rule::logic || rule == Rule::branch) {
       for (const Expression& argument :
@@ -193,7 +206,14 @@ class Call {
         require(argument.type, truth, "Compare it with something, as in side == left");
       return rule == Rule::logic ? truth : common(1);
     }
+    if (rule == Rule::selection) {
+      require(arguments_.front().type, {}, "Count from 0");
+      return common(1);
+    }
     if (rule == Rule::equality) {
+      if (arguments_[0].node == arguments_[1].node)
+        source_.refuse("it compares a variable with itself",
+                       "If a word has the same name, put that in quotes");
       if (common().sort == Sort::text) require_shared_word();
       return truth;
     }
@@ -298,9 +318,12 @@ Type unify(Graph& graph, std::span<Expression> arguments, std::string_view what,
     const Type& other = each.type;
     if (type.sort != other.sort ||
         (!type.zero && !other.zero && type.dimension != other.dimension)) {
-      source.refuse(fmt::format("{} do not match: one is {} and another {}", what, describe(type),
-                                describe(other)),
-                    "Give them the same kind of unit");
+      source.refuse(
+          fmt::format("{} do not match: one is {} and another {}", what, describe(type),
+                      describe(other)),
+          ((each.uses | arguments.front().uses) & uses_response) != 0 && type.sort != other.sort
+              ? "Give each key the answer that it stands for, as in keys: {f: -1, j: 1}"
+              : "Give them the same kind of unit");
     }
     if (type.zero) type.dimension = other.dimension;
     type.zero = type.zero && other.zero;
@@ -313,6 +336,12 @@ Type unify(Graph& graph, std::span<Expression> arguments, std::string_view what,
 
 Expression call(Graph& graph, std::string_view name, std::vector<Expression> arguments,
                 const Setting& source) {
+  if (name == "pick") {
+    const Expression last = graph.constant(static_cast<double>(arguments.size() - 1), {});
+    arguments.insert(arguments.begin(),
+                     call(graph, "integer", {graph.constant(0, {}), last}, source));
+    name = "nth";
+  }
   const auto function = std::ranges::find(functions(), name, &Function::name);
   if (function == functions().end())
     source.refuse(fmt::format("there is no function '{}'", name),
@@ -326,7 +355,7 @@ Expression call(Graph& graph, std::string_view name, std::vector<Expression> arg
 }
 
 Names function_names() {
-  Names names;
+  Names names{"pick"};
   for (const Function& function : functions()) {
     if (!function.usage.empty()) names.push_back(function.name);
   }

@@ -21,6 +21,8 @@ enum Uses : unsigned {
   uses_copy = 1U << 3U,
   uses_response = 1U << 4U,
   uses_correct = 1U << 5U,
+  /// A factor that is between observers.
+  uses_group = 1U << 6U,
   uses_time = uses_true_time | uses_frames,
 };
 

@@ -75,7 +75,8 @@ std::string base_unit(Dimension dimension) {
 }
 
 std::string describe(const Type& type) {
-  if (type.sort == Type::Sort::text) return "text";
+  if (type.sort == Type::Sort::text)
+    return type.stray.empty() ? "text" : "text (since " + type.stray + " is not a number)";
   if (type.sort == Type::Sort::truth) return "a yes or no";
   return type.dimension == Dimension{} ? "a plain number"
                                        : "a value in " + base_unit(type.dimension);

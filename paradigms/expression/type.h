@@ -41,6 +41,8 @@ struct Type {
   bool framed = false;
   /// Text is held as its number in the scope's list of words. These are the ones that it can be.
   std::set<int> words;
+  /// Of a column that is text but for some numbers: the first cell that is none, and its place.
+  std::string stray;
 };
 
 /// Such as "a value in deg", "a plain number" or "text".

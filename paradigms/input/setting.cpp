@@ -128,6 +128,7 @@ Setting Setting::parse(const Source& source) {
   Setting root;
   root.where_ = {source.name, document.Mark().line + 1};
   root.attachments_ = source.attachments;
+  root.has_run_ = source.has_run;
   Builder().fill(root, document, 0);
   return root;
 }

@@ -35,8 +35,9 @@ class Setting {
   /// Such as "timing.attention.cue".
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const Location& where() const { return where_; }
-  /// Those of its source, which only the outermost setting has.
+  /// These two are its source's, and only the outermost setting has them.
   [[nodiscard]] const std::shared_ptr<Attachments>& attachments() const { return attachments_; }
+  [[nodiscard]] bool has_run() const { return has_run_; }
 
   /// Refuses any other key. Call it before reading a map, so that a mistyped key is reported as
   /// such and not as a missing one.
@@ -83,6 +84,7 @@ class Setting {
   class Builder;
 
   Kind kind_ = Kind::empty;
+  bool has_run_ = false;
   std::string key_, path_, text_;
   Location where_;
   std::vector<Setting> children_;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int most_megabytes = 500;
 constexpr int most_lines_above_header = 100;
+constexpr std::size_t most_row_bytes = 1'000'000;
+constexpr int most_rows = 5'000'000;
 
 /// Takes the next line, with its LF, CR LF or CR, off the front of `text`.
 std::string_view take_line(std::string_view& text) {
@@ -66,6 +68,11 @@ bool is_blank(const std::string& cell) {
   return cell.find_first_not_of(" \t") == std::string::npos;
 }
 
+InputError too_long(const Location& where) {
+  return {where, "the row is over 1 MB long",
+          "Check that this is a table, and that no quote is left open here or above"};
+}
+
 }  // namespace
 
 Source read_table_source(const std::filesystem::path& path) {
@@ -81,6 +88,7 @@ bool Table::try_headers(const std::function<bool()>& accept) {
   for (header_line_ = 1; !rest.empty() && header_line_ <= most_lines_above_header; ++header_line_) {
     header_offset_ = source_.text.size() - rest.size();
     const std::string_view line = take_line(rest);
+    if (line.size() > most_row_bytes) throw too_long({source_.name, header_line_});
     for (const char separator : {',', ';', '\t'}) {
       Parser parser(separator);
       if (!parser.feed(line, true)) continue;
@@ -154,8 +162,13 @@ void Table::for_each_row(const std::function<void(const Row&)>& visit) const {
   take_line(rest);
   const auto named = header_.rend() - std::find_if_not(header_.rbegin(), header_.rend(), is_blank);
   Parser parser(separator_);
+  std::size_t row_bytes = 0;
+  int rows = 0;
   for (int line = header_line_ + 1; !rest.empty(); ++line) {
     const std::string_view text = take_line(rest);
+    row_bytes = (parser.row_ended ? 0 : row_bytes) +
+                (text.front() == '\n' || text.front() == '\r' ? 0 : text.size());
+    if (row_bytes > most_row_bytes) throw too_long({source_.name, line});
     if (!parser.feed(text, rest.empty())) {
       throw InputError({source_.name, line}, "a quote is out of place, here or above",
                        "Put the whole cell in quotes, and double each quote within it");
@@ -168,6 +181,8 @@ void Table::for_each_row(const std::function<void(const Row&)>& visit) const {
           fmt::format("the row has {} but the header has {}", counted(cells.size(), "cell"), named),
           "Give each column one cell, and write decimals with a point if commas separate cells");
     }
+    if (++rows > most_rows)
+      throw InputError({source_.name, line}, "the table has over 5 million rows", "Split it");
     visit(Row(*this, cells, line));
   }
 }

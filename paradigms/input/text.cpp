@@ -49,15 +49,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string read_bytes(const std::filesystem::path& path, int most_megabytes) {
+  const auto require_small = [&](std::uintmax_t size) {
+    if (size <= most_megabytes * std::size_t{1'000'000}) return;
+    throw InputError({path.string()}, fmt::format("the file is over {} MB", most_megabytes),
+                     "Check that this is the right file, or split it");
+  };
   std::string bytes;
+  // A pipe has no size until it has been read.
+  if (std::error_code unreadable; is_regular_file(path, unreadable)) {
+    require_small(file_size(path));
+    bytes.reserve(file_size(path));
+  }
   std::ifstream file(path, std::ios::binary);
   std::array<char, 1 << 16> chunk{};
   while (file.read(chunk.data(), chunk.size()).gcount() > 0) {
     bytes.append(chunk.data(), file.gcount());
-    if (bytes.size() > most_megabytes * std::size_t{1'000'000}) {
-      throw InputError({path.string()}, fmt::format("the file is over {} MB", most_megabytes),
-                       "Check that this is the right file, or split it");
-    }
+    require_small(bytes.size());
   }
   if (!file.eof()) {
     throw InputError({path.string()}, "cannot be read: " + std::generic_category().message(errno),

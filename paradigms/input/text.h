@@ -19,6 +19,8 @@ struct Source {
   std::string text;
   /// The files that a protocol names, such as images. Without these it can name none.
   std::shared_ptr<Attachments> attachments;
+  /// A protocol that has been run is not proved again, so no stricter check can shut its data in.
+  bool has_run = false;
 };
 
 std::string read_bytes(const std::filesystem::path& path, int most_megabytes);

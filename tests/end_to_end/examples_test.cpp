@@ -8,6 +8,7 @@
 
 #include "tests/support/camera.h"
 #include "tests/support/commands.h"
+#include "tests/support/custom.h"
 #include "tests/support/lab.h"
 
 namespace limen::test {
@@ -86,6 +87,38 @@ TEST_F(Examples, LetterCrowdingGivesBackItsCriticalSpacings) {
   const json report = json_of({"report", data});
   EXPECT_EQ(report["models"][0]["charts"][0]["x"]["label"], "distance (deg)");
   EXPECT_THAT(report["methods"].get<std::string>(), HasSubstr("correct if response == letter"));
+}
+
+// The test's side varies, so half the answers are "right", but the curve runs from 0 to 1.
+TEST_F(Examples, APointOfEqualityIsNotFittedFromChance) {
+  const std::string observer =
+      "observer: {level: contrast, location: 0.2, scale: 0.04, guess: 0}\nsessions:";
+  const std::string by_rule =
+      custom_with({with_staircase("{sets: contrast, method: up-down, levels_are: linear, start: "
+                                  "0.3, limits: [0, 0.5], down: 1, steps: 0.04}",
+                                  300),
+                   {"sessions:", observer}});
+  const std::string by_levels =
+      custom_with({{"variables:\n  contrast: 0.2", "  contrast: [0.1, 0.16, 0.2, 0.24, 0.3]"},
+                   {"trials: 12", "trials: 300"},
+                   {"sessions:", "analysis: {level: contrast, by: []}\n" + observer}});
+  for (const std::string& text : {by_rule, by_levels}) {
+    const std::string file = json_of({"simulate", home.folder.write("pse.yaml", text), "--observer",
+                                      "M", "--seed", "1", "--force"})["file"];
+    EXPECT_NEAR(json_of({"psychometric", file})["fits"].at(0)["location"], 0.2, 0.015);
+  }
+}
+
+TEST_F(Examples, BlocksAreKeptApartUnlessTheyAreTheConditions) {
+  const std::string text = custom_with(
+      {{"test: {trials: 12}", "warm: {trials: 8}\n  test: {trials: 12, practice: {trials: 2}}"},
+       {"[test]", "[warm, test]\nanalysis: {level: contrast, by: none}"}});
+  const std::string file =
+      json_of({"simulate", home.folder.write("two.yaml", text), "--observer", "M"})["file"];
+  EXPECT_EQ(json_of({"psychometric", file})["fits"].at(0)["trials"], 12);
+  const json blocks = json_of({"summary", file, "--by", "block_name"})["conditions"];
+  ASSERT_EQ(blocks.size(), 2);
+  EXPECT_EQ(blocks[1]["trials"], 8);
 }
 
 TEST_F(Examples, AnExportGivesTheSummaryOfItsFiles) {

@@ -48,18 +48,30 @@ TEST(Criterion, ThatIsNeverMetIsWarnedOfOnce) {
 
 TEST(Groups, GoByTheObserversNumberAndReachTheInstructions) {
   std::string pages;
-  Lab lab{
-      .protocol = custom_with(
-          {{"variables:", "  hand: {levels: [left, right], order: between observers}\nvariables:"},
-           {"trials: 12", "trials: 2, instructions: 'Use your {hand} hand.'"}}),
-      .observer = learner(0, &pages)};
+  Lab lab{.protocol = custom_with(
+              {{"variables:",
+                "  hand: {levels: [left, right], order: between observers}\nvariables:\n  key: "
+                "if(hand == left, 'F', 'J')"},
+               {"trials: 12", "trials: 2, instructions: 'Use your {hand} hand, on {key}.'"}}),
+          .observer = learner(0, &pages)};
   lab.enrolment.observer = "pilot";
   EXPECT_THAT(refusal([&] { lab.run(); }), HasSubstr("Number the observers in turn"));
   lab.enrolment.observer = "S04";
   lab.run();
-  EXPECT_THAT(pages, HasSubstr("Use your right hand."));
+  EXPECT_THAT(pages, HasSubstr("Use your right hand, on J."));
   EXPECT_THAT(lab.terminal, HasSubstr("with hand right"));
   EXPECT_EQ(lab.query("SELECT group_concat(hand) FROM trials"), "right,right");
+}
+
+TEST(Anticipations, AreCountedAndAreNoAnswer) {
+  Lab lab{.protocol = custom_with({{"trials: 12", "trials: 2"}})};
+  lab.observer = [right = learner(0)](FakeStation& station, const Trial& trial) {
+    if (!is_page(trial) && trial.place.slot == 2) station.press(trial.answers[0].key, -30);
+    right(station, trial);
+  };
+  lab.run();
+  EXPECT_EQ(lab.query("SELECT group_concat(early_presses || ' ' || round(rt, 3)) FROM trials"),
+            "0 0.4,1 0.4");
 }
 
 TEST(Variables, MayHaveTheNamesOfOtherTablesColumnsOrOfSqlsWords) {

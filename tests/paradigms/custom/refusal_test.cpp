@@ -78,6 +78,53 @@ TEST(CustomCheck, FindsTheRareTrialThatWouldFail) {
             "accepted");
 }
 
+TEST(CustomCheck, RefusesWhatWouldNotBeShownAsItIsWritten) {
+  expect_refusal("sd: 1 deg", "ramp: 30 ms\n    sd: 1 deg", "would never reach its contrast");
+  expect_blame({{"side: [left, right]", "side: [side, left]"}, {"side == left", "side == side"}},
+               "side == side", "with itself");
+  expect_blame(with_item("{kind: noise, aperture: screen, size: 2 deg, contrast: 0.1}"),
+               "extra:", "fills the screen");
+  expect_blame(with_item("{kind: text, words: 'if(side == left, A, B)', luminance: white}"),
+               "extra:", "letter for letter");
+  const std::pair<std::string, std::string> disc{
+      "items:\n", "items:\n  extra: {kind: disc, x: 5 deg, size: 3 deg, luminance: 60%}\n"};
+  expect_blame({disc, {"[mark, patch]", "[extra, patch]"}},
+               "stimulus:", "would be drawn over it, as shapes always are, when side is right");
+  EXPECT_EQ(verdict({disc, {"[mark, patch]", "[patch, extra]"}}), "accepted");
+  expect_refusal("keys: [left, right]",
+                 "click: {left: {radius: 3 deg}, right: {eccentricity: 1 deg, radius: 2 deg}}",
+                 "no click would reach it");
+}
+
+TEST(CustomCheck, FindsADrawWithNothingLeftAndATrialTooCostlyToPrepare) {
+  expect_blame({{"contrast: 0.2",
+                 "contrast: 0.2\n  p: {one_of: [u, v]}\n  q: {one_of: [u, v]}\n  r: {one_of: [u, "
+                 "v], except: [p, q]}"}},
+               "r: {one", "it has no value");
+  expect_refusal("contrast: 0.2",
+                 "w: normal(pick(100 ms, 105 ms, 110 ms), 0.5 ms)\n  contrast: 0.2",
+                 "it has no value");
+  Edits noise = with_item(
+      "{kind: noise, copies: 2, size: 1 deg + copy * 25 deg, high: 2 cpd, contrast: 0.01, renewal: "
+      "1 frame}");
+  noise.emplace_back("duration: 50 ms", "duration: 3 s");
+  expect_blame(noise, "extra:", "too much filtered noise");
+  // Only the last trial's tone and this one's would meet.
+  expect_blame(
+      {{"items:\n",
+        "items:\n  beep: {kind: tone, frequency: 1 kHz, duration: 50 ms, volume: 0.9}\n"},
+       {"20 ms, show: [mark]", "20 ms, show: [beep if side == left]"},
+       {"\nresponse:", "\n  after: {duration: 10 ms, show: [beep if side == right]}\nresponse:"}},
+      "ready:", "tones could sum");
+}
+
+TEST(CustomCheck, WarnsOfAnItemThatIsNeverShownAndPassesOverAProtocolThatHasRun) {
+  EXPECT_THAT(protocol_from(custom_with({{"[mark, patch]", "[mark]"}})).paradigm->warnings(),
+              testing::ElementsAre("study.yaml:10: no epoch shows the item 'patch'."));
+  const Source stored{.text = custom_with({{"contrast: 0.2", "contrast: 2"}}), .has_run = true};
+  EXPECT_EQ(parse_protocol(stored, reference_rig()).session(1).trials(), 12);
+}
+
 TEST(CustomCheck, FollowsAStaircaseToItsLimits) {
   const std::string rule =
       "{method: up-down, down: 2, sets: contrast, levels_are: log10, start: -1, steps: 0.1, "

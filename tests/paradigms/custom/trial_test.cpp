@@ -115,6 +115,52 @@ TEST(CustomTrial, LetsAnItemRunOnThroughEpochsAndStartAfreshInEachTrial) {
   EXPECT_NE(cloud(1, 0).seed, cloud(0, 0).seed);
 }
 
+TEST(CustomTrial, HasFreshNoiseInEachIntervalAndTheRightCoherenceOnAverage) {
+  double coherence = 0;
+  for (const Trial& trial : trials_with({{"items:\n",
+                                          "items:\n  cloud: {kind: dots, size: 8 deg, count: 10, "
+                                          "coherence: 0.03, speed: 1 deg/s}\n"},
+                                         {"20 ms, show: [mark]", "20 ms, show: [cloud]"},
+                                         {"response, show: [mark]", "response, show: [cloud]"},
+                                         {"trials: 12", "trials: 400"}})) {
+    const auto& first = std::get<DotField>(trial.epochs[0].scene.items.at(0));
+    EXPECT_NE(first.seed, std::get<DotField>(trial.epochs[2].scene.items.at(0)).seed);
+    coherence += first.coherence / 400;
+  }
+  EXPECT_NEAR(coherence, 0.03, 0.007);
+}
+
+TEST(CustomTrial, ShowsAndStoresLabelsAndNumbersAsTheyAre) {
+  const Trial trial =
+      trials_with({{"contrast: 0.2",
+                    "contrast: 0.2\n  a: {one_of: ['007']}\n  b: {one_of: [1e3, 2], except: 2}\n  "
+                    "c: {one_of: [TRUE]}\n  n: 34385"},
+                   {"mark: {kind: cross,",
+                    "mark: {kind: text, words: \"{a} {b} {c} {n} {nth(1, 'x', 'y')}\","}})
+          .front();
+  EXPECT_EQ(std::get<Text>(trial.epochs[0].scene.items.at(0)).words, "007 1e3 TRUE 34385 y");
+  EXPECT_EQ(
+      text_of(trial.values.at("a")) + text_of(trial.values.at("b")) + text_of(trial.values.at("c")),
+      "0071e3TRUE");
+}
+
+TEST(CustomTrial, RoundsAStaircaseToFramesWithoutStickingAndStoresWhatItShowed) {
+  std::vector<int> lengths;
+  for (const Trial& trial :
+       trials_with({{"contrast: 0.2", "contrast: 0.2\n  length: 50 ms"},
+                    {"duration: 50 ms", "duration: length"},
+                    {"\nresponse:", "\nmay_round: [stimulus]\nresponse:"},
+                    with_staircase("{sets: length, method: up-down, levels_are: log10, start: 1.7, "
+                                   "limits: [1, 2], down: 1, steps: 0.1}",
+                                   8)})) {
+    lengths.push_back(trial.epochs[1].frames.value().value);
+    EXPECT_NEAR(trial.staircase.value().level, std::log10(10 * lengths.back()), 1e-9);
+    EXPECT_NEAR(number_of(trial.values.at("length")).value(), lengths.back() / 100.0, 1e-9);
+  }
+  // 50.1, 39.8, 31.6, 25.1, 20.0, 15.8, 12.6 and 10 ms.
+  EXPECT_THAT(lengths, ElementsAre(5, 4, 3, 3, 2, 2, 1, 1));
+}
+
 TEST(CustomTrial, JittersByWholeFramesAndStoresWhatWasShown) {
   std::set<int> lengths;
   for (const Trial& trial : trials_with({{"duration: 20 ms", "duration: 'uniform(20 ms, 50 ms)'"},
