@@ -106,6 +106,6 @@ int main(int count, char** arguments) try {
     }
   }
 } catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
+  static_cast<void>(std::fputs(error.what(), stderr));
   return 1;
 }

@@ -61,7 +61,8 @@ for times = [1 10]
         end
         texture = CreateProceduralSmoothedApertureSineGrating(window, side, side, ...
           [offset offset offset 0], side / 2, 0.5, 0.5 * degree, 0, 0);
-        draw = @(frame) Screen('DrawTextures', window, texture, [], [], turns, [], [], [], [], [], ...
+        rects = around(repmat(middle, 1, numel(turns)), side);
+        draw = @(frame) Screen('DrawTextures', window, texture, [], rects, turns, [], [], [], [], [], ...
           repmat([14.4 * frame; 1 / degree; 0.4; 0], 1, numel(turns)));
       case {'white_noise', 'filtered_noise'}
         % Textures made ahead are its fastest way, though its white noise then repeats.

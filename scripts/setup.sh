@@ -12,7 +12,7 @@ limen_packages=(
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev
-  openbox python3-jsonschema yq x11-xkb-utils xauth xdotool xvfb
+  desktop-file-utils groff-base openbox python3-jsonschema yq x11-xkb-utils xauth xdotool xvfb
 )
 
 install_packages() {
@@ -49,6 +49,7 @@ install_liblsl() {
 
 configure_with_tests() {
   install_packages "${limen_packages[@]}" "${test_packages[@]}"
+  [[ $1 == release ]] || install_packages clang libclang-rt-dev llvm
   install_liblsl
   cmake --preset "$1" -DBUILD_TESTING=ON --log-level=WARNING >&2
 }
@@ -57,5 +58,5 @@ configure_with_tests() {
 build_limen() {
   install_packages "${limen_packages[@]}"
   [[ -f build/release/build.ninja ]] || cmake --preset release --log-level=WARNING >&2
-  cmake --build --preset release --target limen --parallel "$(nproc)" >&2
+  cmake --build --preset release --target limen limen_manual --parallel "$(nproc)" >&2
 }

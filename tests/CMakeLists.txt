@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_package(X11 REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 include(GoogleTest)
@@ -10,24 +11,27 @@ include(GoogleTest)
 set(LIMEN_PUBLISHED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "Other people's data. Tests that need it are skipped where it is absent")
 
-add_library(limen_retrace MODULE support/retrace.cpp)
-target_link_libraries(limen_retrace PRIVATE ${CMAKE_DL_LIBS})
-add_library(limen_camera MODULE support/camera.cpp)
-target_include_directories(limen_camera PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(limen_camera PRIVATE ${CMAKE_DL_LIBS})
+# Preloaded into limen, each stands in for a piece of hardware.
+foreach(module camera clock_step retrace)
+  add_library(limen_${module} MODULE support/${module}.cpp)
+  target_include_directories(limen_${module} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(limen_${module} PRIVATE -fno-sanitize=all)
+  target_link_libraries(limen_${module} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
 
 add_library(limen_test_support
   support/fake_station.cpp support/files.cpp support/gabor_fit.cpp support/lab.cpp
-  support/network_devices.cpp support/observers.cpp support/process.cpp support/serial_devices.cpp
-  support/x_client.cpp)
+  support/network_devices.cpp support/observers.cpp support/process.cpp support/readers.cpp
+  support/serial_devices.cpp support/x_client.cpp)
 target_link_libraries(limen_test_support
   PUBLIC limen::app GTest::gmock_main rapidcheck PkgConfig::stb
   PRIVATE Eigen3::Eigen X11::X11 X11::Xcomposite X11::Xrandr)
 target_compile_definitions(limen_test_support PUBLIC
   LIMEN_SOURCE="${PROJECT_SOURCE_DIR}" LIMEN_PUBLISHED_DATA="${LIMEN_PUBLISHED_DATA}"
   LIMEN_PROGRAM="$<TARGET_FILE:limen>" LIMEN_RETRACE="$<TARGET_FILE:limen_retrace>"
-  LIMEN_CAMERA="$<TARGET_FILE:limen_camera>")
-add_dependencies(limen_test_support limen limen_camera limen_retrace)
+  LIMEN_CAMERA="$<TARGET_FILE:limen_camera>" LIMEN_CLOCK_STEP="$<TARGET_FILE:limen_clock_step>"
+  LIMEN_SANITIZER="${LIMEN_SANITIZER}")
+add_dependencies(limen_test_support limen limen_camera limen_clock_step limen_retrace)
 # Unoptimised, the fit takes minutes.
 set_source_files_properties(support/gabor_fit.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
@@ -52,8 +56,22 @@ foreach(folder stimuli analysis paradigms app end_to_end)
   list(FILTER sources EXCLUDE REGEX "window_test")
   limen_tests(${folder}_tests ${sources})
 endforeach()
+target_link_libraries(app_tests PRIVATE SQLite::SQLite3)
 target_link_libraries(analysis_tests PRIVATE Boost::headers Eigen3::Eigen hwy::hwy)
 
-# It replaces operator new, so it is a program of its own.
-limen_tests(window_tests app/devices/window_test.cpp)
+# It counts allocations, so it is a program of its own.
+limen_tests(window_tests app/devices/window_test.cpp support/allocations.cpp)
+target_sources(stimuli_tests PRIVATE support/allocations.cpp)
 target_link_libraries(window_tests PRIVATE X11::X11 X11::Xrandr)
+
+if(LIMEN_SANITIZER STREQUAL address)
+  target_compile_options(limen_paradigms PRIVATE -fsanitize=fuzzer-no-link)
+  file(GLOB readers "${PROJECT_SOURCE_DIR}/app/data/*.cpp")
+  set_source_files_properties(${readers} TARGET_DIRECTORY limen_app
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  add_executable(limen_fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(limen_fuzzer PRIVATE limen_test_support -fsanitize=fuzzer)
+elseif(NOT LIMEN_SANITIZER)
+  add_test(NAME Installed.WorksFromAnyFolder
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/from-build" "${PROJECT_BINARY_DIR}")
+endif()

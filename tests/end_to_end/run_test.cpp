@@ -64,17 +64,61 @@ TEST_F(AtTheKeyboard, AKilledRunResumesWithEachTrialOnceAndAsInAnUnbrokenRun) {
   EXPECT_EQ(cell(file, plans), cell(home.folder / "unbroken/short/S01.pilot.sqlite", plans));
 }
 
-TEST_F(AtTheKeyboard, TwoEscapesOrATerminationEndTheRunCleanly) {
+TEST_F(AtTheKeyboard, TwoEscapesOrASignalEndTheRunCleanly) {
+  home.folder.write("short.yaml", edited(short_study(), "trials: 12", "trials: 120"));
   const std::string file = home.data("short/S01.pilot.sqlite");
-  for (const bool escape : {true, false}) {
+  for (const int signal : {0, SIGINT, SIGTERM}) {
     const int before = trials_in(file);
     Process run = home.start({"run", protocol, "--observer", "S01", "--pilot"});
     type_until(run, {"space", "m"}, [&] { return trials_in(file) > before; });
-    escape ? screen.client({"xdotool", "key", "Escape", "Escape"}) : run.signal(SIGTERM);
+    signal == 0 ? screen.client({"xdotool", "key", "Escape", "Escape"}) : run.signal(signal);
     EXPECT_THAT(run.wait().out, HasSubstr("The same command resumes session 1"));
   }
   EXPECT_EQ(cell(file, "SELECT group_concat(detail) FROM events WHERE kind = 'aborted'"),
-            "escape,quit");
+            "escape,quit,quit");
+  EXPECT_EQ(stored(file, "SELECT max(slot) FROM attempts WHERE trial"), trials_in(file));
+}
+
+TEST_F(AtTheKeyboard, ARunWhoseXServerGoesSaysSoAndResumesOnAnother) {
+  const std::string file = home.data("short/S01.pilot.sqlite");
+  const Words command{"run", protocol, "--observer", "S01", "--pilot"};
+  const VirtualScreen doomed;
+  home.environment["DISPLAY"] = doomed.display();
+  Process first = home.start(command);
+  wait_until([&] {
+    doomed.client({"xdotool", "key", "space", "z"});
+    return trials_in(file) >= 3;
+  });
+  doomed.vanish();
+  const Finished finished = first.wait();
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.err, HasSubstr("the display has gone"));
+  EXPECT_GE(trials_in(file), 3);
+
+  home.environment["DISPLAY"] = screen.display();
+  Process second = home.start(command);
+  type_until(second, {"space", "z"});
+  EXPECT_EQ(cell(file, "SELECT group_concat(slot) FROM attempts NOT INDEXED"),
+            "1,2,3,4,5,6,7,8,9,10,11,12");
+}
+
+TEST_F(AtTheKeyboard, AStepOfTheClockAltersNoTimeWithinATrial) {
+  const std::string file = home.data("short/S01.pilot.sqlite");
+  home.environment.insert(
+      {{"LD_PRELOAD", LIMEN_CLOCK_STEP}, {"CLOCK_STEP_FILE", home.folder / "stepped"}});
+  Process run = home.start({"run", protocol, "--observer", "S01", "--pilot"});
+  type_until(run, {"space", "z"}, [&] { return trials_in(file) >= 3; });
+  home.folder.write("stepped", "");
+  type_until(run, {"space", "z"});
+  EXPECT_EQ(run.wait().status, 0);
+  EXPECT_EQ(stored(file, "SELECT at < started_at FROM events, runs WHERE kind = 'completed'"), 1);
+  EXPECT_EQ(stored(file, "SELECT count(*) FROM trials WHERE rt BETWEEN 0 AND 60"), 12);
+  EXPECT_EQ(stored(file, "SELECT min(time) >= 0 AND max(time) < 60 FROM flips"), 1);
+  EXPECT_EQ(
+      stored(
+          file,
+          "SELECT min(b.first_flip > a.first_flip) FROM attempts a, attempts b WHERE b.id > a.id"),
+      1);
 }
 
 TEST_F(AtTheKeyboard, TheDotsDemoTakesArrowKeysThroughToASummary) {

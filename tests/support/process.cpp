@@ -22,7 +22,7 @@ std::vector<char*> pointers(Words& words) {
 
 pid_t spawn(Words command, Environment environment, Folder& streams, const std::string& input) {
   const std::string in = streams.write("in", input);
-  for (const char* name : {"PATH", "LSLAPICFG", "ASAN_OPTIONS", "LSAN_OPTIONS"}) {
+  for (const char* name : {"PATH", "LSLAPICFG", "LSAN_OPTIONS", "TSAN_OPTIONS", "LP_NUM_THREADS"}) {
     if (const char* value = std::getenv(name)) environment.emplace(name, value);
   }
   Words variables;

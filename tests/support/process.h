@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <csignal>
 #include "tests/support/files.h"
 
 namespace limen::test {
@@ -51,6 +52,8 @@ class VirtualScreen {
   explicit VirtualScreen(const std::string& size = "1280x960", int depth = 24);
 
   [[nodiscard]] const std::string& display() const { return display_; }
+  /// As when a user logs out.
+  void vanish() const { server_.signal(SIGTERM); }
   /// Runs an X client, such as xdotool, which must succeed.
   void client(const Words& command) const;
 

@@ -16,30 +16,11 @@
 #include "app/devices/window_station.h"
 #include "app/session/fixation.h"
 #include "paradigms/schedule.h"
+#include "tests/support/allocations.h"
 #include "tests/support/network_devices.h"
 #include "tests/support/process.h"
 #include "tests/support/serial_devices.h"
 #include "tests/support/x_client.h"
-
-namespace {
-
-thread_local std::size_t allocations = 0;
-
-}  // namespace
-
-// limen allocates only through new. SDL and the driver use malloc, and are not counted.
-void* operator new(std::size_t size) {
-  ++allocations;
-  void* memory = std::malloc(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace limen::test {
 namespace {

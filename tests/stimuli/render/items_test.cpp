@@ -10,23 +10,7 @@
 #include <random>
 
 #include "tests/stimuli/render/screen.h"
-
-namespace {
-thread_local long allocations = 0;
-}  // namespace
-
-void* operator new(std::size_t size) {
-  ++allocations;
-  void* memory = std::malloc(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size);
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+#include "tests/support/allocations.h"
 
 namespace limen::test {
 namespace {
@@ -338,7 +322,8 @@ TEST_F(Items, ShapesHaveTheirAreaAndLuminanceAnywhereOnTheGrid) {
       shape.centre = {{0.31 * contrast}, {0.017}};
       const Field field = see({shape});
       // Dither moves a pixel by an SD of under half a step.
-      const auto pixels = static_cast<double>(side * side - std::ranges::count(field.values, 0));
+      const auto pixels =
+          static_cast<double>(std::ssize(field.values) - std::ranges::count(field.values, 0));
       EXPECT_NEAR(field.integral(), contrast * area, 1.5 * step * std::sqrt(pixels) / 400) << area;
       EXPECT_LT(std::abs(field.centroid() - std::complex(0.31 * contrast, 0.017)), 0.02) << area;
     }
@@ -585,7 +570,7 @@ TEST_F(Items, MoveMeetAndChangeWithoutAllocatingOrUploading) {
   screen.renderer().prepare(std::array{&std::as_const(scene)});
   const Calls<glTexImage2D> uploads;
   Scene copy = scene;
-  const long before = allocations;
+  const std::size_t before = allocations;
   for (int frame = 0; frame < 4; ++frame) {
     follow_courses(copy, {frame}, 0);
     screen.renderer().draw(copy, at_frame(frame));

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(threshold CXX)
+find_package(limen 0.1 REQUIRED)
+add_executable(threshold threshold.cpp)
+target_link_libraries(threshold limen::analysis)
