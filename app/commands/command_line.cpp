@@ -96,7 +96,7 @@ CLI::Option* add_list(CLI::App& verb, const char* option, std::vector<Element>& 
 void add_data_options(CLI::App& verb, DataOptions& options) {
   verb.add_option("DATA", options.data, "Observer files, folders of them, or a CSV file")
       ->required();
-  verb.add_option("--block", options.block, "Which blocks to use (default: test)")
+  verb.add_option("--block", options.block, "The name of the blocks to use (default: test)")
       ->type_name("NAME");
   verb.add_option("--contrast", options.contrast, "Use only trials at this contrast")
       ->type_name("X");

@@ -260,7 +260,7 @@ std::vector<std::string> ObserverFile::columns() const {
 
 StoredTrial ObserverFile::trial(int number) const {
   const Rows found = database_.query(
-      "SELECT plan, run, taken_as_correct, onsets, json_array_length(flips), controls FROM attempts"
+      "SELECT plan, run, taken_as_correct, onsets, flips, controls FROM attempts"
       " JOIN presentations ON attempt_id = id WHERE trial = ?",
       {number});
   if (found.rows.empty()) {
@@ -275,7 +275,7 @@ StoredTrial ObserverFile::trial(int number) const {
                      .row = database_.query("SELECT * FROM trials WHERE trial = ?", {number}),
                      .correct = int_of(row[2]) != 0};
   auto onsets = parsed(row[3]).get<std::vector<int>>();
-  onsets.push_back(int_of(row[4]) - 1);
+  onsets.push_back(static_cast<int>(parsed(row[4]).size()) - 1);
   for (std::size_t epoch = 1; epoch < onsets.size(); ++epoch) {
     stored.shown.push_back({onsets[epoch] - onsets[epoch - 1]});
   }
