@@ -123,8 +123,8 @@ for times = [1 10]
     printf('%s %d %.3f\n', kind{1}, times, 1000 * median(cost));
     fflush(stdout);
     if !isempty(folder)
-      imwrite(Screen('GetImage', window, [], 'frontBuffer'), ...
-              sprintf('%s/%s-%d-psychtoolbox.png', folder{1}, kind{1}, times));
+      % Under Xvfb its own reading of the screen is black.
+      system(sprintf('import -window root "%s/%s-%d-psychtoolbox.png"', folder{1}, kind{1}, times));
     end
   end
 end

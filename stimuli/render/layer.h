@@ -18,8 +18,8 @@ class Layer {
   void take_overlapping(std::span<Stroke> strokes);
   /// Clears the layer, and sends drawing to it.
   void open();
-  /// Sends drawing back, and gives the stroke that shows the layered ones.
-  Stroke close(std::span<const Stroke> strokes);
+  /// Sends drawing back, and shows the layered strokes there.
+  void close(std::span<const Stroke> strokes, Quads& quads, const Pass& pass);
 
  private:
   /// A box and a circle, each of which holds a stroke's quad.

@@ -1,5 +1,6 @@
 #include "stimuli/render/quads.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace limen {
@@ -53,7 +54,11 @@ void Quads::flush(const Pass& pass) {
   glActiveTexture(GL_TEXTURE0 + image_unit);
   glBindTexture(GL_TEXTURE_2D, image_);
   stream_.fill(std::as_bytes(std::span(waiting_)));
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 8, static_cast<GLsizei>(waiting_.size()));
+  // Without a bevel, the middle four vertices are the corners.
+  const bool square =
+      std::ranges::all_of(waiting_, [](const Quad& quad) { return quad.bevel == 0; });
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, square ? 2 : 0, square ? 4 : 8,
+                        static_cast<GLsizei>(waiting_.size()));
   waiting_.clear();
 }
 

@@ -96,7 +96,7 @@ struct Renderer::Parts {
     if (std::ranges::any_of(strokes, &Stroke::layered)) {
       layer.open();
       paint_pass(scene, {pass.background, pass.moment, true});
-      quads.add(layer.close(strokes), pass);
+      layer.close(strokes, quads, pass);
     }
     paint_pass(scene, pass);
   }
