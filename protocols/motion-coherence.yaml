@@ -12,7 +12,7 @@ variables:
   coherence: 0.8                 # in practice; the staircase sets it in the test
 
 items:
-  mark: {kind: disc, size: 0.25 deg, luminance: 50%}
+  mark: {kind: disc, size: 0.4 deg, luminance: white}
   cloud:
     kind: dots
     size: 10 deg

@@ -68,7 +68,8 @@ if(LIMEN_SANITIZER STREQUAL address)
   target_compile_options(limen_paradigms PRIVATE -fsanitize=fuzzer-no-link)
   file(GLOB readers "${PROJECT_SOURCE_DIR}/app/data/*.cpp")
   set_source_files_properties(${readers} TARGET_DIRECTORY limen_app
-                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+                              PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link
+                                         SKIP_PRECOMPILE_HEADERS ON)
   add_executable(limen_fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(limen_fuzzer PRIVATE limen_test_support -fsanitize=fuzzer)
 elseif(NOT LIMEN_SANITIZER)
