@@ -1,72 +1,26 @@
 #include "paradigms/input/setting.h"
 
 #include <fmt/core.h>
-#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <sstream>
+
+#include "paradigms/input/yaml.h"
 
 namespace limen {
 namespace {
 
 // Aliases can multiply a small file, or make it endless.
-constexpr int most_depth = 32;
 constexpr std::size_t most_expanded_bytes = 20'000'000;
-
-InputError too_deep(const Location& where) {
-  return {where, fmt::format("settings are nested more than {} deep", most_depth),
-          "Look for unclosed brackets, or an alias that contains itself"};
-}
-
-// yaml-cpp reports each of these as some other fault, further on, or not at all.
-void refuse_odd_spacing(const Source& source) {
-  std::istringstream lines(source.text);
-  int number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const std::size_t first = line.find_first_not_of(" \t\r");
-    if (first != std::string::npos && line[first] != '#' && line.find('\t') < first) {
-      throw InputError({source.name, number}, "the line is indented with a tab",
-                       "Indent with spaces");
-    }
-    if (line.find(":\u00A0") != std::string::npos ||
-        (first != std::string::npos && line.find("\u00A0") == first)) {
-      throw InputError({source.name, number}, "a no-break space stands for a plain one",
-                       "Type the spaces again");
-    }
-    if (first != std::string::npos && line.find('\r') < line.find_last_not_of('\r')) {
-      throw InputError({source.name, number}, "lines end in a bare carriage return",
-                       "Save the file with Unix or Windows line endings");
-    }
-  }
-}
-
-YAML::Node load(const Source& source) {
-  try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(source.text);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.empty()) throw InputError({source.name}, "there are no settings", "Write some");
-    if (documents.size() > 1) {
-      throw InputError({source.name, documents[1].Mark().line + 1}, "a second document starts here",
-                       "Remove the '---' above it");
-    }
-    return documents.front();
-  } catch (const YAML::DeepRecursion& error) {
-    throw too_deep({source.name, error.mark.line + 1});
-  } catch (const YAML::Exception& error) {
-    throw InputError({source.name, error.mark.line + 1}, "this is not valid YAML: " + error.msg,
-                     "Check the indentation, brackets and quotes here and just above");
-  }
-}
 
 }  // namespace
 
 class Setting::Builder {
  public:
   void fill(Setting& setting, const YAML::Node& node, int depth) {
-    if (depth > most_depth) throw too_deep(setting.where_);
+    if (depth > most_yaml_depth) throw too_deep(setting.where_);
     if (node.IsScalar()) {
       setting.kind_ = Kind::text;
       setting.text_ = node.Scalar();
@@ -123,8 +77,7 @@ Source inline_or_file(const std::string& option, const std::string& given) {
 }
 
 Setting Setting::parse(const Source& source) {
-  refuse_odd_spacing(source);
-  const YAML::Node document = load(source);
+  const YAML::Node document = load_yaml(source);
   Setting root;
   root.where_ = {source.name, document.Mark().line + 1};
   root.attachments_ = source.attachments;
