@@ -16,7 +16,7 @@ add_library(limen_analysis ${kernels} parallel.cpp
   psychometric/likelihood.cpp psychometric/maximum.cpp psychometric/posterior.cpp
   staircase/constant_stimuli.cpp staircase/dry_run.cpp staircase/grid.cpp staircase/quest_plus.cpp
   staircase/screening.cpp staircase/track.cpp staircase/up_down.cpp
-  statistics/across.cpp statistics/group.cpp statistics/mean.cpp
+  statistics/normal.cpp statistics/across.cpp statistics/group.cpp statistics/mean.cpp
   tracking/cells.cpp tracking/deviation_axis.cpp tracking/fit.cpp tracking/likelihood.cpp
   tracking/model.cpp tracking/prediction.cpp tracking/summaries.cpp tracking/table.cpp)
 add_library(limen::analysis ALIAS limen_analysis)

@@ -17,41 +17,42 @@ target_include_directories(limen_imgui SYSTEM PUBLIC "${imgui_INCLUDEDIR}/backen
 target_link_libraries(limen_imgui PUBLIC PkgConfig::imgui PkgConfig::sdl2 ${CMAKE_DL_LIBS})
 
 add_library(limen_app
-  commands/amend.cpp commands/category_fits.cpp commands/check.cpp commands/command_line.cpp
-  commands/dot_listing.cpp commands/export.cpp commands/fit.cpp commands/fit_report.cpp
-  commands/fitting.cpp commands/output.cpp commands/predict.cpp commands/psychometric.cpp
-  commands/psychometric_report.cpp commands/recover.cpp commands/replay.cpp commands/run.cpp
-  commands/console.cpp commands/forget.cpp commands/new.cpp commands/report.cpp
-  commands/schema.cpp commands/summary_conditions.cpp
-  data/condition_data.cpp data/condition_statistics.cpp data/condition_tests.cpp
-  data/custom_curves.cpp data/trial_tables.cpp
-  manual/grammar_reference.cpp manual/grammar_schema.cpp manual/verbs.cpp report/condition_plates.cpp
-  commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
-  commands/setup.cpp commands/simulate.cpp commands/staircase.cpp commands/summary.cpp
-  commands/predict_dots.cpp commands/summary_dots.cpp commands/tracking_fits.cpp
-  data/category_data.cpp data/cells.cpp data/counts.cpp data/csv.cpp data/dot_data.cpp
-  data/dot_rows.cpp data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp data/summary.cpp
-  data/tracking_data.cpp data/trial_reader.cpp
-  fitting/batch.cpp fitting/draws.cpp fitting/grid.cpp fitting/kept.cpp
-  fitting/recovery.cpp
+  commands/amend.cpp commands/check.cpp commands/command_line.cpp commands/console.cpp
+  commands/export.cpp commands/fit.cpp commands/forget.cpp commands/new.cpp commands/predict.cpp
+  commands/predict_dots.cpp commands/psychometric.cpp commands/recover.cpp commands/replay.cpp
+  commands/report.cpp commands/rig_calibrate.cpp commands/rig_new.cpp commands/rig_test.cpp
+  commands/run.cpp commands/schema.cpp commands/setup.cpp commands/simulate.cpp
+  commands/staircase.cpp commands/summary.cpp commands/summary_conditions.cpp
+  commands/summary_dots.cpp
+  commands/models/category_fits.cpp commands/models/fitting.cpp commands/models/tracking_fits.cpp
+  commands/printing/dot_listing.cpp commands/printing/fit_report.cpp commands/printing/output.cpp
+  commands/printing/psychometric_report.cpp commands/printing/summary_output.cpp
   console/analysis.cpp console/conduct.cpp console/home.cpp console/live_run.cpp
   console/preview_tab.cpp console/rig_tab.cpp console/run_view.cpp console/scene_view.cpp
   console/session_model.cpp console/shell.cpp console/widgets.cpp console/workspace.cpp
-  feed/feed.cpp feed/messages.cpp
-  devices/child.cpp devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp devices/link.cpp
-  devices/markers.cpp devices/model_station.cpp devices/monitors.cpp devices/photometers.cpp
-  devices/mouse.cpp devices/platform.cpp devices/sound.cpp devices/window.cpp devices/window_station.cpp
+  data/category_data.cpp data/cells.cpp data/condition_data.cpp data/condition_statistics.cpp
+  data/condition_tests.cpp data/counts.cpp data/csv.cpp data/custom_curves.cpp data/dot_data.cpp
+  data/dot_rows.cpp data/dot_summary.cpp data/files.cpp data/responses.cpp data/selection.cpp
+  data/summary.cpp data/tracking_data.cpp data/trial_reader.cpp data/trial_tables.cpp
+  devices/child.cpp devices/equipped_station.cpp devices/keyboard.cpp devices/liblsl.cpp
+  devices/link.cpp devices/markers.cpp devices/model_station.cpp devices/monitors.cpp
+  devices/mouse.cpp devices/photometers.cpp devices/platform.cpp devices/sound.cpp
+  devices/window.cpp devices/window_station.cpp devices/x_window.cpp
   devices/gaze/gazepoint.cpp devices/gaze/lsl_gaze.cpp devices/gaze/tracker.cpp
-  report/axes.cpp report/comparison.cpp report/content.cpp report/curves.cpp
-  report/dot_expectations.cpp report/dot_plates.cpp report/drawing.cpp report/gabor_behaviour.cpp
-  report/gabor_models.cpp report/methods.cpp report/page.cpp report/quality.cpp report/svg.cpp
-  sharing/bids.cpp sharing/confidence_database.cpp
+  feed/feed.cpp feed/messages.cpp
+  fitting/batch.cpp fitting/draws.cpp fitting/grid.cpp fitting/kept.cpp fitting/recovery.cpp
+  manual/grammar_reference.cpp manual/grammar_schema.cpp manual/verbs.cpp
+  report/axes.cpp report/comparison.cpp report/condition_plates.cpp report/content.cpp
+  report/curves.cpp report/dot_expectations.cpp report/dot_plates.cpp report/drawing.cpp
+  report/gabor_behaviour.cpp report/gabor_models.cpp report/methods.cpp report/page.cpp
+  report/quality.cpp report/svg.cpp
   rig/inspection.cpp rig/loads.cpp rig/photometry.cpp rig/rig_file.cpp rig/ruler.cpp
-  session/fixation.cpp session/gaze_control.cpp session/pauses.cpp session/refresh.cpp
-  session/responder.cpp session/stage.cpp
-  session/screens.cpp session/session.cpp session/timing.cpp session/trial_loop.cpp
-  store/database.cpp store/json.cpp store/observer_file.cpp store/paths.cpp
-  store/attached.cpp store/disk.cpp store/scene_json.cpp store/write_file.cpp store/writer.cpp
+  session/fixation.cpp session/gaze_control.cpp session/outcome.cpp session/pauses.cpp
+  session/refresh.cpp session/responder.cpp session/screens.cpp session/session.cpp
+  session/stage.cpp session/timing.cpp session/trial_loop.cpp
+  sharing/bids.cpp sharing/confidence_database.cpp
+  store/attached.cpp store/database.cpp store/disk.cpp store/json.cpp store/observer_file.cpp
+  store/paths.cpp store/scene_json.cpp store/write_file.cpp store/writer.cpp
   study/backup.cpp study/changes.cpp study/experimenter.cpp study/level.cpp study/rig_warnings.cpp
   study/screening.cpp study/study.cpp)
 add_library(limen::app ALIAS limen_app)

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 
 #include "app/commands/command_line.h"
@@ -19,6 +20,10 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::cerr << "limen: there is not enough memory. Close other programs, or give it less data at "
                  "once.\n";
+    return 1;
+  } catch (const std::filesystem::filesystem_error& error) {
+    std::cerr << "limen: " << error.path1().string() << ": " << error.code().message()
+              << ". Check that it is in place, and that you may use it and its folder.\n";
     return 1;
   } catch (const std::exception& error) {
     std::cerr << "limen: " << error.what() << '\n';

@@ -295,14 +295,6 @@ class SessionReader {
 
 }  // namespace
 
-int Factor::share(const Condition& condition, int trials) const {
-  return trials / std::max(1, total_weight()) * condition.weight;
-}
-
-Seconds ModelObserver::response_time(const Trial& /*trial*/, Random& random) const {
-  return Seconds{0.6 * std::exp(random.normal(0, 0.35))};
-}
-
 double read_fixed_level(const Setting& setting, double ceiling) {
   const double level = read_fraction(setting);
   require_positive(setting, level);

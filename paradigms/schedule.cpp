@@ -118,6 +118,18 @@ int Schedule::answered(int session) const {
   return total;
 }
 
+int Schedule::planned(int session) const {
+  const std::optional<Place> next = next_place(session);
+  int total = 0;
+  int number = 0;
+  for (const Block& block : protocol_.session(session).blocks) {
+    ++number;
+    const bool reached = !next || number <= next->block;
+    if (block.repeat == 0 || (reached && !spared(session, number))) total += block.trials;
+  }
+  return total;
+}
+
 bool Schedule::failed(int session, int block) const {
   const Block& written = protocol_.block({.session = session, .block = block});
   const auto begun = slots_.find({session, block});

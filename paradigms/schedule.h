@@ -36,6 +36,8 @@ class Schedule {
   [[nodiscard]] int take(int session) const;
   [[nodiscard]] int answered(int session) const;
   [[nodiscard]] int answered(int session, int block) const;
+  /// With the repeats of blocks that have come due so far.
+  [[nodiscard]] int planned(int session) const;
   /// Whether a finished block fell short of its criterion.
   [[nodiscard]] bool failed(int session, int block) const;
   /// Whether it is a repeat that a criterion, once met, has made needless.

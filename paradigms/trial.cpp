@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "paradigms/random.h"
 
 namespace limen {
@@ -35,6 +36,17 @@ std::vector<const Scene*> Trial::scenes() const {
     if (epoch.scene_after_error) all.push_back(&*epoch.scene_after_error);
   }
   return all;
+}
+
+std::size_t wait_of(const Trial& trial) {
+  return std::ranges::find_if(trial.epochs, [](const Epoch& epoch) { return !epoch.frames; }) -
+         trial.epochs.begin();
+}
+
+std::size_t opening_of(const Trial& trial) {
+  const std::size_t early =
+      std::ranges::find_if(trial.epochs, &Epoch::opens_answers) - trial.epochs.begin();
+  return std::min(early, wait_of(trial));
 }
 
 }  // namespace limen

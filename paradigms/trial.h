@@ -52,9 +52,6 @@ struct Epoch {
   /// epoch keeps its length, but an answer that has already come does away with the wait.
   bool opens_answers = false;
 
-  [[nodiscard]] const Scene& scene_for(bool answered_wrongly) const {
-    return answered_wrongly && scene_after_error ? *scene_after_error : scene;
-  }
   bool operator==(const Epoch&) const = default;
 };
 
@@ -138,5 +135,10 @@ enum class Status {
   /// The video card's ramp changed, say, or a marker could not be sent.
   rig_fault,
 };
+
+/// The index of the epoch that waits, or with none the number of epochs.
+std::size_t wait_of(const Trial& trial);
+/// That of the epoch from whose onset answers count.
+std::size_t opening_of(const Trial& trial);
 
 }  // namespace limen

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <algorithm>
 #include "analysis/category/rule.h"
 
 namespace limen {
@@ -54,6 +55,10 @@ double rule_share(const CategoryParameters& parameters, int responses) {
                                        : (parameters.lapse_1 + parameters.lapse_4) * responses / 4 +
                                              parameters.lapse_confidence;
   return 1 - random - parameters.lapse_repeat;
+}
+
+const CategoryModel& category_model(std::string_view name) {
+  return *std::ranges::find(category_models(), name, &CategoryModel::name);
 }
 
 }  // namespace limen

@@ -106,6 +106,8 @@ struct CategoryModel {
 };
 
 std::span<const CategoryModel> category_models();
+/// There must be one of that name.
+const CategoryModel& category_model(std::string_view name);
 
 /// The share of trials on which the rule decides. Below 0, the lapses are impossible.
 double rule_share(const CategoryParameters& parameters, int responses);

@@ -2,10 +2,10 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
 
+#include "analysis/statistics/normal.h"
 #include "analysis/statistics/quantile.h"
 
 namespace limen {
@@ -28,10 +28,9 @@ double score(std::size_t twice_rank, std::size_t count) {
   if (scores.size() != 2 * count + 1) scores.assign(2 * count + 1, NAN);
   double& found = scores[twice_rank];
   if (std::isnan(found)) {
-    using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
     const double share =
         (static_cast<double>(twice_rank) / 2 - 0.375) / (static_cast<double>(count) + 0.25);
-    found = -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share, InDoubles());
+    found = normal_quantile(share);
   }
   return found;
 }

@@ -1,10 +1,11 @@
 #include "analysis/psychometric/function.h"
 
 #include <array>
-#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <limits>
 #include <numbers>
+
+#include "analysis/statistics/normal.h"
 
 namespace limen {
 namespace {
@@ -15,22 +16,18 @@ double weibull(double log_ratio, double slope) { return -std::expm1(-std::exp(sl
 double gumbel(double offset, double slope) { return weibull(offset * std::numbers::ln10, slope); }
 double weibull_db(double offset, double slope) { return gumbel(offset / 20, slope); }
 
-double probit(double share) {
-  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share, InDoubles());
-}
 double logit(double share) { return std::log(share / (1 - share)); }
 double log_log(double share) { return std::log(-std::log1p(-share)); }
 double log10_log(double share) { return log_log(share) / std::numbers::ln10; }
 double decibel_log(double share) { return 20 * log10_log(share); }
 
 constexpr std::array functions{
-    PsychometricFunction{"normal", "scale", false, normal, probit},
+    PsychometricFunction{"normal", "scale", false, normal, normal_quantile},
     PsychometricFunction{"logistic", "scale", false, logistic, logit},
     PsychometricFunction{"weibull-db", "slope", false, weibull_db, decibel_log},
     PsychometricFunction{"gumbel", "slope", false, gumbel, log10_log},
     PsychometricFunction{"weibull", "slope", true, weibull, log_log},
-    PsychometricFunction{"log-normal", "scale", true, normal, probit},
+    PsychometricFunction{"log-normal", "scale", true, normal, normal_quantile},
 };
 
 }  // namespace
@@ -55,7 +52,5 @@ double Curve::level_at(double chance) const {
 }
 
 std::span<const PsychometricFunction> psychometric_functions() { return functions; }
-
-double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 }  // namespace limen

@@ -40,6 +40,4 @@ struct Curve {
 
 std::span<const PsychometricFunction> psychometric_functions();
 
-double normal_cdf(double z);
-
 }  // namespace limen

@@ -60,10 +60,6 @@ class Parametrisation {
   [[nodiscard]] const std::vector<double>& tested(std::size_t index) const {
     return tested_[index];
   }
-  /// The indices that a group's likelihood depends on.
-  [[nodiscard]] const std::vector<std::size_t>& indices(std::size_t group) const {
-    return indices_[group];
-  }
 
   [[nodiscard]] Curve curve(std::size_t group, std::span<const double> values) const;
   [[nodiscard]] double correlation(std::size_t group, std::span<const double> values) const;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "analysis/psychometric/function.h"
+#include "analysis/statistics/normal.h"
 
 namespace limen::tracking {
 namespace {

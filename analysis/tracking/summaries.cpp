@@ -6,6 +6,7 @@
 #include <boost/math/tools/roots.hpp>
 
 #include "analysis/inference/importance.h"
+#include "analysis/statistics/normal.h"
 #include "analysis/tracking/prediction.h"
 
 namespace limen::tracking {

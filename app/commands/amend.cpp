@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/data/files.h"
 #include "app/store/writer.h"
 #include "app/study/backup.h"

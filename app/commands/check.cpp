@@ -6,7 +6,7 @@
 
 #include <set>
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "app/study/rig_warnings.h"
 

@@ -104,7 +104,9 @@ void add_data_options(CLI::App& verb, DataOptions& options) {
   add_list(verb, "--columns", options.columns, "ROLE=NAME",
            "A CSV's own names for its columns, such as observer=subject");
   add_list(verb, "--protocol", options.protocols, "A,B",
-           "The design of a CSV of dot trials, or of each");
+           "The design of a CSV of dot or custom trials, or of each");
+  verb.add_option("--rig", options.rig, "For reading a custom --protocol (default: the saved one)")
+      ->type_name("FILE");
 }
 
 void add_condition_options(CLI::App& verb, DataOptions& options) {
@@ -141,10 +143,11 @@ void add_yes(CLI::App& verb, GivenAnswers& answers, const std::string& option, c
       ->group("Answers, for scripts");
 }
 
-void add_answer(CLI::App& verb, GivenAnswers& answers, const std::string& option,
+void add_answer(CLI::App& verb, GivenAnswers& answers, const std::string& option, const char* form,
                 const char* about) {
   verb.add_option_function<std::string>(
           option, [&answers, option](const std::string& text) { answers[option] = text; }, about)
+      ->type_name(form)
       ->group("Answers, for scripts");
 }
 
@@ -187,7 +190,8 @@ void add_run(CLI::App& app) {
   add_yes(verb, options.answers, "--new", "This is a new observer");
   add_yes(verb, options.answers, "--assumed-gamma", "Run although the rig's gamma is not measured");
   add_yes(verb, options.answers, "--accept-screening", "Take the screening's proposal");
-  add_answer(verb, options.answers, "--accept-change", "Why the protocol or rig has changed");
+  add_answer(verb, options.answers, "--accept-change", "REASON",
+             "Why the protocol or rig has changed");
 }
 
 void add_console(CLI::App& app) {
@@ -209,11 +213,12 @@ void add_rig_new(CLI::App& rig) {
       add_verb(rig, "new", "Describe a display, and save it as the lab's rig", rig_new);
   add_rig_option(verb, options);
   verb.add_flag("--force", options.force, "Replace the rig, calibration and all");
-  add_answer(verb, options.answers, "--monitor", "Which monitor, from 1");
-  add_answer(verb, options.answers, "--width", "Of the picture, such as '40 cm'");
-  add_answer(verb, options.answers, "--height", "Only if pixels are not square");
-  add_answer(verb, options.answers, "--distance", "From the eye to the screen");
-  add_answer(verb, options.answers, "--refresh", "Only if the display does not give its rate");
+  add_answer(verb, options.answers, "--monitor", "N", "Which monitor, from 1");
+  add_answer(verb, options.answers, "--width", "LENGTH", "Of the picture, such as '40 cm'");
+  add_answer(verb, options.answers, "--height", "LENGTH", "Only if pixels are not square");
+  add_answer(verb, options.answers, "--distance", "LENGTH", "From the eye to the screen");
+  add_answer(verb, options.answers, "--refresh", "RATE",
+             "Only if the display does not give its rate");
   add_yes(verb, options.answers, "--yes", "Do without the ruler");
 }
 
@@ -352,7 +357,7 @@ void add_recover(CLI::App& app) {
   add_protocol_options(verb, options);
   add_fitting_options(verb, options);
   verb.add_option("--observers", options.observers,
-                  "How many to simulate from each model (default: 12)")
+                  "How many to simulate from each model, 3 or more (default: 12)")
       ->transform(whole_number(false))
       ->check(CLI::Range(3, 1000).description(""))
       ->type_name("N");
@@ -417,8 +422,9 @@ void add_export(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "export", "Write one row for each completed trial", export_trials);
   verb.add_option("DATA", options.data, "Observer files, or folders of them")->required();
-  verb.add_option("--format", options.format, "The default is csv")
-      ->transform(CLI::IsMember({"csv", "bids", "confidence-db"}, CLI::ignore_case));
+  verb.add_option("--format", options.format, "csv (the default), bids or confidence-db")
+      ->transform(CLI::IsMember({"csv", "bids", "confidence-db"}, CLI::ignore_case).description(""))
+      ->type_name("NAME");
   verb.add_option("--block", options.block, "For confidence-db (default: test)")->type_name("NAME");
   verb.add_flag("--with-ids", options.with_ids,
                 "Put the lab's IDs in a bids or confidence-db export");
@@ -462,8 +468,8 @@ void add_amend(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "amend", "Void a session, so that it is skipped and offered again", amend);
   verb.add_option("FILE", options.file, "An observer's file")->required();
-  add_answer(verb, options.answers, "--session", "The number of the session to void");
-  add_answer(verb, options.answers, "--reason", "Why");
+  add_answer(verb, options.answers, "--session", "N", "The number of the session to void");
+  add_answer(verb, options.answers, "--reason", "TEXT", "Why");
   add_yes(verb, options.answers, "--yes", "Void it without asking");
 }
 
@@ -476,7 +482,7 @@ void describe_verbs(const CLI::App& parent, const std::string& before, std::vect
       if (option == command->get_help_ptr()) continue;
       verb.options.push_back({option->get_name(),
                               option->get_items_expected_max() > 0 ? option->get_type_name() : "",
-                              option->get_description()});
+                              option->get_description(), option->get_required()});
     }
     verbs.push_back(verb);
     describe_verbs(*command, verb.name + ' ', verbs);

@@ -118,11 +118,10 @@ struct ReplayOptions {
 };
 void replay(const ReplayOptions& options);
 
-struct DataOptions {
+struct DataOptions : RigOptions {
   std::vector<std::filesystem::path> data;
   std::optional<std::string> block, contrast;
   std::vector<std::string> columns, where, protocols, by, of;
-  bool json = false;
 };
 void summary(const DataOptions& options);
 

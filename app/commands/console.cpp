@@ -17,7 +17,7 @@ void console(const ConsoleOptions& options) {
     if (run) {
       leaving = !run->draw(shell);
     } else if (const auto arguments = home.draw()) {
-      run.emplace(*arguments, workspace.chosen);
+      run.emplace(*arguments, workspace.with_rig({"--protocol=" + workspace.chosen}));
     }
   };
   while (shell.frame(draw)) {

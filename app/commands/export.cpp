@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/data/csv.h"
 #include "app/data/files.h"
 #include "app/sharing/sharing.h"

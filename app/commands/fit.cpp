@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/fit_report.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/fit_report.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "app/fitting/batch.h"
 #include "app/fitting/draws.h"

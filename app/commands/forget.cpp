@@ -6,7 +6,7 @@
 #include <set>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "app/store/disk.h"
 #include "app/study/backup.h"
@@ -41,7 +41,8 @@ struct Holdings {
       const ObserverFile file(path);
       for (const Event& backup : file.identity() ? file.events("backup") : std::vector<Event>{}) {
         // The file may have come from anywhere, and may name only copies of itself.
-        if (fs::path(backup.detail).filename() == id + ".sqlite") add_backup(backup.detail);
+        if (fs::path(backup.detail).filename() == observer_file_name(id, FileKind::real))
+          add_backup(backup.detail);
       }
     } catch (const InputError&) {
       // A damaged file must go too.
@@ -61,8 +62,9 @@ std::map<std::string, Holdings> find_holdings(const ForgetOptions& options, cons
   std::vector<fs::path> folders = entries_of(data);
   folders.push_back(data);
   for (const fs::path& folder : folders) {
-    for (const char* ending : {".sqlite", ".pilot.sqlite", ".simulated.sqlite"}) {
-      if (const fs::path path = folder / (id + ending); is_directory(folder) && exists(path))
+    for (std::size_t kind = 0; kind < file_kind_names.size(); ++kind) {
+      if (const fs::path path = folder / observer_file_name(id, static_cast<FileKind>(kind));
+          is_directory(folder) && exists(path))
         studies[study_of(path)].add_file(path, id);
     }
   }

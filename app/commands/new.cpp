@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/manual/grammar_pages.h"
 #include "app/store/write_file.h"
 #include "paradigms/custom/paradigm.h"

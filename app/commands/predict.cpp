@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/gabor/observer.h"

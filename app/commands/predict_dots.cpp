@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "analysis/parallel.h"
-#include "app/commands/dot_listing.h"
-#include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
+#include "app/commands/printing/dot_listing.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/dots/parameters.h"

@@ -5,8 +5,8 @@
 
 #include "analysis/parallel.h"
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
-#include "app/commands/psychometric_report.h"
+#include "app/commands/printing/output.h"
+#include "app/commands/printing/psychometric_report.h"
 #include "app/report/curves.h"
 #include "app/report/svg.h"
 #include "app/store/write_file.h"

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/fitting.h"
-#include "app/commands/output.h"
+#include "app/commands/models/fitting.h"
+#include "app/commands/printing/output.h"
 #include "app/commands/setup.h"
 #include "app/fitting/batch.h"
 #include "app/fitting/recovery.h"

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "app/commands/fit_report.h"
-#include "app/commands/output.h"
-#include "app/commands/psychometric_report.h"
+#include "app/commands/printing/fit_report.h"
+#include "app/commands/printing/output.h"
+#include "app/commands/printing/psychometric_report.h"
 #include "app/commands/setup.h"
 #include "app/data/files.h"
 #include "app/devices/platform.h"
@@ -224,7 +224,7 @@ class Reporter {
 
   void add_conditions() {
     refuse_model_options(options_);
-    const TrialTables tables = read_trial_tables(options_.data);
+    const TrialTables tables = trial_tables_from(options_);
     const ConditionData data = read_condition_data(tables, condition_reading_from(options_));
     kind_ = data.kind;
     block_ = data.block;

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/devices/window_station.h"
 #include "app/rig/photometry.h"
 #include "app/rig/rig_file.h"

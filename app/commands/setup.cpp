@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 
 namespace limen {
 
@@ -54,9 +54,20 @@ bool is_by_condition(const DataOptions& options) {
   return !options.by.empty() || !options.of.empty() || holds_custom_trials(options.data.front());
 }
 
+TrialTables trial_tables_from(const DataOptions& options) {
+  TrialTables tables = read_trial_tables(options.data);
+  if (options.protocols.empty()) return tables;
+  if (tables.protocol || options.protocols.size() > 1)
+    throw InputError({"--protocol"}, "only a CSV file takes a protocol, and only one",
+                     "Leave it out");
+  Source source = find_protocol(options.protocols.front());
+  source.has_run = true;
+  tables.protocol = parse_protocol(source, choose_rig(options, false));
+  return tables;
+}
+
 ConditionReading condition_reading_from(const DataOptions& options) {
-  refuse_options("custom", {{"--contrast", options.contrast.has_value()},
-                            {"--protocol", !options.protocols.empty()}});
+  refuse_options("custom", {{"--contrast", options.contrast.has_value()}});
   return {options.by, options.of, options.columns, options.where, options.block};
 }
 
@@ -137,7 +148,7 @@ void print_progress(const Study& study, const Protocol& protocol, bool json) {
   if (const std::optional<int> next = schedule.next_session();
       next && schedule.answered(*next) > 0) {
     fmt::print("The same command resumes session {} at trial {} of {}.\n", *next,
-               schedule.answered(*next) + 1, protocol.session(*next).trials());
+               schedule.answered(*next) + 1, schedule.planned(*next));
   }
   if (study.level().ineligible()) {
     fmt::print("{} is not eligible for the later sessions. To go on all the same, give --{}.\n",

@@ -21,6 +21,7 @@ void refuse_options(std::string_view kind,
 
 /// Whether the data have no analysis of their own, or the user names their conditions.
 bool is_by_condition(const DataOptions& options);
+TrialTables trial_tables_from(const DataOptions& options);
 ConditionReading condition_reading_from(const DataOptions& options);
 /// Those that only the built-in paradigms' models have.
 void refuse_model_options(const FitOptions& options);

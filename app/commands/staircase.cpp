@@ -11,7 +11,7 @@
 
 #include "analysis/staircase/dry_run.h"
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/store/database.h"
 #include "paradigms/input/quantities.h"
 #include "paradigms/procedures.h"

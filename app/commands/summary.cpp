@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
+#include "app/commands/printing/summary_output.h"
 #include "app/commands/setup.h"
 #include "app/store/database.h"
 
@@ -36,9 +36,6 @@ Json as_json(const Summary& summary) {
                          {"in_group", observer.in_group},
                          {"conditions", as_json(observer.conditions)}});
   }
-  const auto text_or_null = [](const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-  };
   return {{"kind", text_or_null(summary.kind)},
           {"block", text_or_null(summary.block)},
           {"conditions", as_json(summary.conditions)},
@@ -67,8 +64,7 @@ void print_conditions(const Summary& summary) {
                     mean_text(condition.accuracy, 3), mean_text(condition.confidence, 2),
                     mean_text(condition.rt, 3)});
   }
-  fmt::print("{}{}{}\n\n{}", counted(observers, trimmed(summary.kind + " observer")),
-             summary.block.empty() ? "" : ", " + summary.block + " blocks",
+  fmt::print("{}{}\n\n{}", observers_text(observers, summary.kind, summary.block),
              observers > 1 ? ": means over observers ± standard error" : "", table("lrrrr", rows));
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
+#include "app/commands/printing/summary_output.h"
 #include "app/commands/setup.h"
 #include "app/data/cells.h"
 #include "app/data/condition_statistics.h"
@@ -75,9 +75,7 @@ void print_conditions(const ConditionData& data, const std::vector<Statistic>& s
     }
   }
   fmt::print(
-      "{}{}: {}[95% interval]\n\n{}",
-      counted(data.observers.size(), trimmed(data.kind + " observer")),
-      data.block.empty() ? "" : ", " + data.block + " blocks",
+      "{}: {}[95% interval]\n\n{}", observers_text(data.observers.size(), data.kind, data.block),
       data.observers.size() > 1 ? "means over observers " : "estimates ",
       table(std::string(data.by.size(), 'l') + std::string(1 + statistics.size(), 'r'), rows));
 }
@@ -86,7 +84,7 @@ void print_conditions(const ConditionData& data, const std::vector<Statistic>& s
 
 void summarise_conditions(const DataOptions& options) {
   ConditionData data =
-      read_condition_data(read_trial_tables(options.data), condition_reading_from(options));
+      read_condition_data(trial_tables_from(options), condition_reading_from(options));
   const std::vector<Statistic> statistics = statistics_for(data);
   const std::vector<ConditionTests> tests = tests_of(data, data.notes);
   if (options.json) {
@@ -94,8 +92,8 @@ void summarise_conditions(const DataOptions& options) {
     for (const std::string& id : data.observers)
       observers.push_back(
           {{"observer", id}, {"conditions", conditions_json(data, statistics, &id)}});
-    return print_json({{"kind", data.kind.empty() ? Json() : Json(data.kind)},
-                       {"block", data.block.empty() ? Json() : Json(data.block)},
+    return print_json({{"kind", text_or_null(data.kind)},
+                       {"block", text_or_null(data.block)},
                        {"conditions", conditions_json(data, statistics, nullptr)},
                        {"observers", observers},
                        {"tests", json_from(tests)},

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/commands/dot_listing.h"
-#include "app/commands/output.h"
 #include "app/commands/paradigm_verbs.h"
+#include "app/commands/printing/dot_listing.h"
+#include "app/commands/printing/summary_output.h"
 #include "app/commands/setup.h"
 #include "app/data/dot_summary.h"
 #include "app/data/tracking_data.h"
@@ -72,8 +72,8 @@ void summarise_dots(const DataOptions& options) {
     Json observers = Json::array();
     for (const auto& [id, own] : summary.observers)
       observers.push_back({{"observer", id}, {"conditions", list("", own).json()}});
-    return print_json({{"kind", data.kind.empty() ? Json() : Json(data.kind)},
-                       {"block", data.block.empty() ? Json() : Json(data.block)},
+    return print_json({{"kind", text_or_null(data.kind)},
+                       {"block", text_or_null(data.block)},
                        {"conditions", conditions.json()},
                        {"all_targets", all_targets.json()},
                        {"thresholds", thresholds.json()},
@@ -84,8 +84,7 @@ void summarise_dots(const DataOptions& options) {
   if (data.observers.empty()) {
     fmt::print("There are no {} trials yet.\n", data.block);
   } else {
-    fmt::print("{}{}\n", counted(data.observers.size(), trimmed(data.kind + " observer")),
-               data.block.empty() ? "" : ", " + data.block + " blocks");
+    fmt::print("{}\n", observers_text(data.observers.size(), data.kind, data.block));
     conditions.print();
     all_targets.print();
     thresholds.print();

@@ -24,16 +24,15 @@ bool choice(const std::string& id, const std::string& words, bool chosen,
   return clicked;
 }
 
-void draw_session(const Workspace::Observer& observer, int session, int trials) {
+void draw_session(const Workspace::Observer& observer, int session) {
   const auto& logs = observer.sessions;
   const auto last = std::find_if(logs.rbegin(), logs.rend(),
                                  [&](const SessionLog& log) { return log.session == session; });
   if (last == logs.rend()) return ImGui::TextDisabled("-");
   if (last->void_reason) return ImGui::TextDisabled("voided");
   ImGui::TableSetBgColor(ImGuiTableBgTarget_CellBg, opaque(last->completed ? 0xCDEBDD : 0xFBE6BE));
-  ImGui::TextUnformatted((last->completed ? last->started.substr(0, 10)
-                                          : fmt::format("{} of {}", last->trials, trials))
-                             .c_str());
+  ImGui::TextUnformatted(
+      (last->completed ? last->started.substr(0, 10) : counted(last->trials, "trial")).c_str());
 }
 
 }  // namespace
@@ -87,7 +86,7 @@ void Home::draw_observers() {
     ImGui::TextUnformatted(std::string(name_of(observer.kind)).c_str());
     for (int session = 1; session <= sessions; ++session) {
       ImGui::TableNextColumn();
-      draw_session(observer, session, protocol.session(session).trials());
+      draw_session(observer, session);
     }
     ImGui::TableNextColumn();
     ImGui::TextUnformatted(observer.remark.c_str());

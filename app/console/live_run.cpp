@@ -92,8 +92,8 @@ void LiveRun::refit_if_due() {
   fitted_at_ = model->answered.size();
   std::vector<std::string> arguments = model->report_arguments();
   if (arguments.empty()) return;
-  if (model->protocol.kind->name == dots::paradigm_name)
-    arguments.push_back("--protocol=" + protocol_);
+  if (model->protocol.kind->is_custom || model->protocol.kind->name == dots::paradigm_name)
+    arguments.insert(arguments.end(), design_.begin(), design_.end());
   // With few trials a fit may never converge, and the next must still be ready within a rest.
   arguments.insert(arguments.end(), {"/dev/stdin", "--live", "--max-gradients=400000"});
   fits.start(arguments, model->csv());

@@ -10,8 +10,9 @@ namespace limen {
 class LiveRun {
  public:
   /// `protocol` is as the run was given it.
-  LiveRun(const std::vector<std::string>& arguments, std::string protocol)
-      : child_(arguments), protocol_(std::move(protocol)) {}
+  /// `design` holds the options that tell a fit the protocol and the rig.
+  LiveRun(const std::vector<std::string>& arguments, std::vector<std::string> design)
+      : child_(arguments), design_(std::move(design)) {}
 
   /// Call on each frame.
   void update();
@@ -45,7 +46,8 @@ class LiveRun {
   Child child_;
   Bitmaps bitmaps_;
   std::filesystem::path file_;
-  std::string protocol_, unread_;
+  std::vector<std::string> design_;
+  std::string unread_;
   bool changed_ = false, refit_due_ = true;
   std::size_t fitted_at_ = 0;
 };

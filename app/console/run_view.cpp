@@ -12,7 +12,7 @@ namespace limen {
 namespace {
 
 void draw_progress(const SessionModel& model) {
-  const int trials = model.protocol.session(model.session).trials();
+  const int trials = model.planned();
   const double minutes = std::ceil(model.time_left().count() / 60);
   ImGui::ProgressBar(static_cast<float>(model.done()) / static_cast<float>(trials),
                      {-1, scaled(10)}, "");
@@ -135,8 +135,8 @@ void RunView::draw_figures(const Shell& shell) {
     observer_away_ = button("The observer has left: show the figures (F9)", !run_.in_session);
     return;
   }
-  if (!ImGui::BeginTabBar("figures")) return;
   for (const std::string& warning : run_.warnings) alert(warning);
+  if (!ImGui::BeginTabBar("figures")) return;
   if (ImGui::BeginTabItem("Session (F1)", nullptr,
                           function_key() == 1 ? ImGuiTabItemFlags_SetSelected : 0)) {
     show_plate(run_.accuracy);

@@ -9,8 +9,8 @@ namespace limen {
 /// The console from the start of a run until the experimenter leaves its results.
 class RunView {
  public:
-  RunView(const std::vector<std::string>& arguments, const std::string& protocol)
-      : run_(arguments, protocol) {}
+  RunView(const std::vector<std::string>& arguments, const std::vector<std::string>& design)
+      : run_(arguments, design) {}
 
   /// False once the experimenter has left.
   bool draw(Shell& shell);

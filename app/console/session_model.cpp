@@ -173,8 +173,10 @@ Plate SessionModel::staircases() {
     trace.series.push_back(series);
     const auto* quest = dynamic_cast<const QuestPlus*>(&schedule_.staircase(name).procedure());
     if (quest == nullptr) continue;
-    for (const auto& [at, mean, sd] : quest->curve())
-      curve.points.push_back({definition.value_of(at), {mean, mean - sd, mean + sd}});
+    for (const auto& [at, mean, sd] : quest->curve()) {
+      curve.points.push_back(
+          {definition.value_of(at), {mean, std::max(0.0, mean - sd), std::min(1.0, mean + sd)}});
+    }
     posterior.series.push_back(curve);
   }
   for (const auto& [stem, pair] : charts)
@@ -201,12 +203,6 @@ std::vector<std::string> SessionModel::report_arguments() const {
           rows_, [&](const Values& row) { return text_of(row.at("block_name")) == block; }))
     return {};
   std::vector<std::string> arguments{"--block", block};
-  if (const std::optional<AnalysisPlan> plan = protocol.paradigm->analysis()) {
-    if (plan->by.empty()) arguments.emplace_back("--by=none");
-    for (const std::string& column : plan->by) arguments.push_back("--by=" + column);
-    for (const std::string& column : plan->of) arguments.push_back("--of=" + column);
-    if (!plan->level.empty()) arguments.push_back("--columns=level=" + plan->level);
-  }
   if (protocol.kind->name != gabor_paradigm().name) return arguments;
   const gabor::Design& design = gabor::design_of(protocol);
   arguments.insert(arguments.end(), {"--category-sds",

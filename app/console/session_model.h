@@ -18,6 +18,7 @@ class SessionModel {
 
   void add(const AttemptNews& news);
 
+  [[nodiscard]] int planned() const { return schedule_.planned(session); }
   [[nodiscard]] int done() const { return schedule_.answered(session); }
   [[nodiscard]] Seconds time_left() const;
   /// Such as "Block 2 of 6 (test)".

@@ -17,6 +17,7 @@
 
 #include "app/console/widgets.h"
 #include "app/devices/monitors.h"
+#include "app/devices/x_window.h"
 #include "stimuli/typeset.h"
 
 namespace limen {

@@ -85,7 +85,8 @@ void follow_plan(const AnalysisPlan& plan, const Protocol& protocol, CountReadin
     std::ranges::remove_copy(plan.by, std::back_inserter(reading.by), level);
   }
   const auto is_of_blocks = [](const std::string& text) {
-    return lower_case(text).starts_with("block");
+    const std::string column = lower_case(trimmed(text.substr(0, text.find('='))));
+    return column == "block" || column == "block_name";
   };
   if (protocol.main_block().name == test_block &&
       std::ranges::none_of(reading.where, is_of_blocks) &&

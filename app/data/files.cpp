@@ -35,7 +35,12 @@ std::vector<Found> files_in(const fs::path& folder, std::vector<std::string>& no
   }
   std::vector<Found> found;
   for (const fs::path& path : paths) {
-    if (const auto identity = ObserverFile(path).identity()) found.push_back({path, *identity});
+    if (const auto identity = ObserverFile(path).identity()) {
+      found.push_back({path, *identity});
+    } else {
+      notes.push_back(fmt::format("Left out {}, which is empty. If it held trials, use its backup.",
+                                  path.string()));
+    }
   }
   if (found.empty()) {
     throw InputError({folder.string()}, "there is no observer's file in this folder",

@@ -14,8 +14,8 @@ struct TrialTables {
   /// For messages.
   std::string name;
   std::vector<Source> tables;
-  /// Only for observers' files, with the protocol that the first was last run with.
   std::vector<std::filesystem::path> files;
+  /// The one that the first observer was last run with, or that the user named for a CSV file.
   std::optional<Protocol> protocol;
   std::vector<std::string> notes;
 

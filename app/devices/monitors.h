@@ -36,11 +36,4 @@ struct Monitor {
 /// In the order that a rig's `monitor` counts. There are none without an X server.
 std::vector<Monitor> find_monitors();
 std::optional<Monitor> monitor_of(SDL_Window* window);
-/// Whether a compositor is drawing this window's frames for it, at times of its own.
-bool behind_compositor(SDL_Window* window);
-/// Whether another window, such as a notification, hides any of this one.
-bool covered(SDL_Window* window);
-/// Whether the window manager may give it the keyboard, as when it is clicked.
-void accept_focus(SDL_Window* window, bool accepts);
-
 }  // namespace limen

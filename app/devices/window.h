@@ -6,6 +6,7 @@
 
 #include "app/devices/monitors.h"
 #include "app/devices/station.h"
+#include "app/devices/x_window.h"
 #include "paradigms/rig.h"
 
 struct SDL_Window;

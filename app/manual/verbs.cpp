@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 
+#include <algorithm>
+#include <functional>
 #include "embedded/manual.h"
 #include "paradigms/protocol.h"
 
@@ -27,9 +29,12 @@ bool is_flag(const Verb::Option& option) { return option.name.starts_with('-'); 
 
 std::string man_page(const std::vector<Verb>& verbs) {
   std::string text;
-  for (const auto& [name, about, options] : verbs) {
+  for (auto [name, about, options] : verbs) {
+    std::ranges::stable_partition(options, std::not_fn(is_flag));
     text += ".SS limen " + name;
-    for (const Verb::Option& option : options) text += is_flag(option) ? "" : ' ' + option.name;
+    for (const Verb::Option& option : options) {
+      if (!is_flag(option)) text += ' ' + (option.required ? option.name : '[' + option.name + ']');
+    }
     text += '\n' + for_roff(about) + ".\n";
     for (const Verb::Option& option : options) {
       text += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n\\&{}\n", for_roff(option.name),
@@ -49,6 +54,9 @@ std::string bash_completion(const std::vector<Verb>& verbs) {
     for (const Verb::Option& option : verb.options) {
       if (is_flag(option)) own += ' ' + option.name;
       if (option.name == "PROTOCOL") own += " $protocols";
+      // A value is the user's own word or a file, unless it is a protocol.
+      if (is_flag(option) && !option.value.empty())
+        choices[whole + ' ' + option.name] = option.name == "--from" ? " $protocols" : " ";
     }
   }
   std::string entries;

@@ -13,6 +13,7 @@ struct Verb {
     /// What follows it, if anything.
     std::string value;
     std::string about;
+    bool required = false;
   };
   /// Such as "rig new".
   std::string name;

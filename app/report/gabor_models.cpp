@@ -14,10 +14,6 @@ namespace {
 using Kind = Chart::Series::Kind;
 using Observer = CategoryData::Observer;
 
-const CategoryModel& model_named(std::string_view name) {
-  return *std::ranges::find(category_models(), name, &CategoryModel::name);
-}
-
 CategoryParameters parameters_from(const std::vector<double>& draw, const CategoryModel& model,
                                    const CategoryDesign& design) {
   CategoryParameters parameters;
@@ -144,7 +140,7 @@ std::vector<Plate> response_plates(const CategoryData& data, const FitGrid& grid
   std::vector<std::vector<Binned>> expected(grid.jobs.size());
   for_each_in_parallel(expected.size(), [&](std::size_t job) {
     expected[job] = expected_of(data.observers[job / grid.models],
-                                model_named(grid.jobs[job].model), grid.fits[job], bins);
+                                category_model(grid.jobs[job].model), grid.fits[job], bins);
   });
 
   const std::string caption =
@@ -183,7 +179,7 @@ std::vector<Plate> response_plates(const CategoryData& data, const FitGrid& grid
 }
 
 Chart boundary_chart(const CategoryData& data, const FitGrid& grid, std::size_t index) {
-  const CategoryModel& model = model_named(grid.jobs[index].model);
+  const CategoryModel& model = category_model(grid.jobs[index].model);
   const int count =
       std::ranges::min(data.observers, {}, [](const Observer& own) { return own.design.responses; })
           .design.responses -
@@ -230,7 +226,7 @@ std::vector<Plate> category_model_plates(const CategoryData& data, const FitGrid
                    "Where each model parts its responses, as the mean over observers. The band is "
                    "a 95% posterior interval."};
   for (std::size_t model = 0; model < grid.models; ++model) {
-    if (model_named(grid.jobs[model].model).kind != CategoryModel::Kind::by_condition)
+    if (category_model(grid.jobs[model].model).kind != CategoryModel::Kind::by_condition)
       boundaries.charts.push_back(boundary_chart(data, grid, model));
   }
   if (!boundaries.charts.empty()) plates.push_back(boundaries);
@@ -261,7 +257,7 @@ Plate free_boundary_plate(const CategoryData& data, const FitGrid& grid) {
   for (int step = 0; step <= 20; ++step) {
     const double sigma = most_noise * step / 20;
     best.points.push_back(
-        {sigma, exactly(boundaries_at(model_named("bayes"), data.observers.front().design,
+        {sigma, exactly(boundaries_at(category_model("bayes"), data.observers.front().design,
                                       {.k = {0}}, sigma)
                             .front())});
   }

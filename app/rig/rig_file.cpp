@@ -11,8 +11,7 @@ std::optional<std::filesystem::path> save_rig(const std::filesystem::path& path,
     earlier = path.string() + ".old";
     copy_file(path, *earlier, std::filesystem::copy_options::overwrite_existing);
   }
-  // A lab's accounts may each have a link to one rig.
-  write_file(is_symlink(path) ? weakly_canonical(path) : path, text);
+  write_file(path, text);
   return earlier;
 }
 

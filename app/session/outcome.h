@@ -69,4 +69,9 @@ struct Outcome {
   bool on_time = true;
 };
 
+/// The trial's values, with those of its answer.
+Values values_of(const Trial& trial, const std::optional<Response>& response);
+/// How often an answer's key went down in the trial before answers counted.
+std::int64_t early_presses(const Trial& trial, const Outcome& outcome);
+
 }  // namespace limen

@@ -30,38 +30,6 @@ int step_of(Key key) {
 
 }  // namespace
 
-Values values_of(const Trial& trial, const std::optional<Response>& response) {
-  Values values = trial.values;
-  if (!response) return values;
-  values.merge(Values(trial.answers[response->answer].values));
-  if (response->click) {
-    values["click_x"] = response->click->x.value;
-    values["click_y"] = response->click->y.value;
-  }
-  return values;
-}
-
-std::size_t wait_of(const Trial& trial) {
-  return std::ranges::find_if(trial.epochs, [](const Epoch& epoch) { return !epoch.frames; }) -
-         trial.epochs.begin();
-}
-
-std::size_t opening_of(const Trial& trial) {
-  const std::size_t early =
-      std::ranges::find_if(trial.epochs, &Epoch::opens_answers) - trial.epochs.begin();
-  return std::min(early, wait_of(trial));
-}
-
-std::int64_t early_presses(const Trial& trial, const Outcome& outcome) {
-  const std::size_t opening = opening_of(trial);
-  const Instant opened = opening < outcome.onsets.size() ? outcome.flips[outcome.onsets[opening]]
-                                                         : outcome.flips.back();
-  return std::ranges::count_if(outcome.keys, [&](const InputEvent& key) {
-    return key.kind == InputEvent::Kind::key_down && key.time >= outcome.flips.front() &&
-           key.time < opened && answer_to_key(trial, key.key);
-  });
-}
-
 std::optional<std::size_t> answer_to_key(const Trial& trial, Key key) {
   return first_answer(trial, By::key, [&](const Answer& answer) { return answer.key == key; });
 }

@@ -6,15 +6,7 @@
 
 namespace limen {
 
-/// The trial's values, with those of its answer.
-Values values_of(const Trial& trial, const std::optional<Response>& response);
-/// The index of the epoch that waits, or with none the number of epochs.
-std::size_t wait_of(const Trial& trial);
-/// That of the epoch from whose onset answers count.
-std::size_t opening_of(const Trial& trial);
 std::optional<std::size_t> answer_to_key(const Trial& trial, Key key);
-/// How often an answer's key went down in the trial before answers counted.
-std::int64_t early_presses(const Trial& trial, const Outcome& outcome);
 /// A target is a circle on the glass, as a disc of its size is drawn.
 std::optional<std::size_t> answer_to_click(const Trial& trial, Point click);
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "app/data/category_data.h"
 #include "app/data/csv.h"
+#include "app/data/selection.h"
 #include "app/report/study_record.h"
 #include "app/sharing/sharing.h"
 #include "paradigms/gabor/paradigm.h"

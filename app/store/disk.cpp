@@ -5,21 +5,19 @@
 
 #include <system_error>
 
-#include "app/devices/descriptor.h"
-
 namespace limen {
 
 void sync_to_disk(const std::filesystem::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   // Some network file systems cannot sync a folder.
-  if (file.number() < 0 || (fsync(file.number()) != 0 && errno != EINVAL))
+  if (!file.is_open() || (fsync(file.number()) != 0 && errno != EINVAL))
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   posix_fadvise(file.number(), 0, 0, POSIX_FADV_DONTNEED);
 }
 
 FileLock::FileLock(const std::filesystem::path& path)
     : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) {
+  if (!descriptor_.is_open()) {
     throw std::runtime_error("cannot write to " + path.string() + ": " +
                              std::generic_category().message(errno) +
                              ". Check that it and its folder can be written.");
@@ -30,16 +28,12 @@ FileLock::FileLock(const std::filesystem::path& path)
   const struct flock lock {
     .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = spare_byte, .l_len = 1
   };
-  if (fcntl(descriptor_, F_OFD_SETLK, &lock) == 0) return;
-  const int cause = errno;
-  close(descriptor_);
-  if (cause == EAGAIN || cause == EACCES) {
+  if (fcntl(descriptor_.number(), F_OFD_SETLK, &lock) == 0) return;
+  if (errno == EAGAIN || errno == EACCES) {
     throw std::runtime_error(path.string() +
                              " is in use by another run of limen. End that one first.");
   }
-  throw std::system_error(cause, std::generic_category(), "cannot lock " + path.string());
+  throw std::system_error(errno, std::generic_category(), "cannot lock " + path.string());
 }
-
-FileLock::~FileLock() { close(descriptor_); }
 
 }  // namespace limen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include "app/devices/descriptor.h"
 
 namespace limen {
 
@@ -13,12 +14,9 @@ void sync_to_disk(const std::filesystem::path& path);
 class FileLock {
  public:
   explicit FileLock(const std::filesystem::path& path);
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-  ~FileLock();
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace limen

@@ -41,6 +41,9 @@ ObserverFile::ObserverFile(const std::filesystem::path& path, Database::Access a
         fmt::format("it has format {}, and this limen reads up to {}", version, format_version),
         "Use a newer limen");
   }
+  // SQLite takes the missing end of a last page for zeros.
+  if (file_size(path) % int_of(database_.value("PRAGMA page_size")) != 0)
+    database_.refuse_as_damaged("its end is cut off");
 }
 
 void ObserverFile::require_sound() const {
@@ -125,8 +128,8 @@ std::vector<int> ObserverFile::samples_of(const std::string& block) const {
   std::vector<int> numbers;
   const Rows found = database_.query(
       "SELECT max(trial) FROM standing_attempts WHERE trial AND iif(?1 = '', block_name != "
-      "'practice', block_name = ?1) GROUP BY run",
-      {block});
+      "?2, block_name = ?1) GROUP BY run",
+      {block, std::string(practice_block)});
   for (const Row& row : found.rows) numbers.push_back(int_of(row[0]));
   return numbers;
 }

@@ -90,7 +90,8 @@ class ObserverFile {
 
   /// Writes a copy, reads it back, and throws unless it is sound and has as many rows.
   void copy_to(const std::filesystem::path& copy) const;
-  /// Whether it holds all that the other does, as the same file would at a later time.
+  /// Whether it holds all the runs, attempts and voids that the other does, as the same file would
+  /// at a later time.
   [[nodiscard]] bool continues(const ObserverFile& earlier) const;
 
  protected:

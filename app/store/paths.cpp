@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
 #include <cstdlib>
 
 #include "paradigms/input/text.h"
@@ -41,18 +39,19 @@ std::string file_name_from(std::string_view id) {
     name +=
         plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
   }
-  return name.size() <= longest
-             ? name
-             : to_string(boost::uuids::name_generator_sha1(boost::uuids::uuid{})(name));
+  return name.size() <= longest ? name : digest_of(name);
+}
+
+std::string observer_file_name(const std::string& observer, FileKind kind) {
+  return kind == FileKind::real ? observer + ".sqlite"
+                                : fmt::format("{}.{}.sqlite", observer, name_of(kind));
 }
 
 fs::path observer_path(const fs::path& data, const std::string& protocol,
                        const std::string& observer, FileKind kind) {
   require_safe_name(observer, "the ID", {"--observer"});
   const fs::path folder = absolute(data).lexically_normal() / protocol;
-  const std::string name = kind == FileKind::real
-                               ? observer + ".sqlite"
-                               : fmt::format("{}.{}.sqlite", observer, name_of(kind));
+  const std::string name = observer_file_name(observer, kind);
   if (exists(data / name) && !exists(folder / name)) {
     throw InputError(
         {"--data"},

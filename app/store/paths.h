@@ -24,8 +24,11 @@ std::filesystem::path kept_fits_folder();
 /// An ID from a CSV file can be any text. Other characters than letters, digits and '_' become %XX.
 std::string file_name_from(std::string_view id);
 
-/// DATA/<protocol>/<observer>.sqlite, with ".pilot" or ".simulated" before the ending. Refuses an
-/// ID that is not a safe file name, or that differs from another there only in letter case.
+/// <observer>.sqlite, with ".pilot" or ".simulated" before the ending.
+std::string observer_file_name(const std::string& observer, FileKind kind);
+
+/// That name in DATA/<protocol>. Refuses an ID that is not a safe file name, or that differs from
+/// another there only in letter case.
 std::filesystem::path observer_path(const std::filesystem::path& data, const std::string& protocol,
                                     const std::string& observer, FileKind kind);
 

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <random>
 
+#include "app/store/disk.h"
 #include "paradigms/input/error.h"
 
 namespace limen {
@@ -23,23 +24,29 @@ void require_folder(const std::string& option, const std::filesystem::path& path
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  // A device or a pipe is written to, never replaced.
+  // A device or a pipe is written to, never replaced, and a link stays a link.
   const bool special = exists(path) && !is_regular_file(path);
+  const std::filesystem::path target = !special && is_symlink(path) ? weakly_canonical(path) : path;
   const std::filesystem::path draft =
       special ? path
               : std::filesystem::path(
-                    fmt::format("{}.{:x}.part", path.string(), std::random_device()()));
+                    fmt::format("{}.{:x}.part", target.string(), std::random_device()()));
   std::error_code ignored;
-  create_directories(path.parent_path(), ignored);
+  create_directories(target.parent_path(), ignored);
   std::ofstream file(draft, std::ios::binary);
   file << bytes;
   file.close();
   if (!file) {
-    const int cause = errno;
+    const std::string cause = std::generic_category().message(errno);
     if (!special) remove(draft, ignored);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+    throw std::runtime_error(fmt::format(
+        "cannot write {}: {}. Check that its folder can be written, and that the disk has room.",
+        path.string(), cause));
   }
-  if (!special) rename(draft, path);
+  if (special) return;
+  // Or a power cut could leave neither the old contents nor the new.
+  if (exists(target)) sync_to_disk(draft);
+  rename(draft, target);
 }
 
 }  // namespace limen

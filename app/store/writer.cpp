@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
-#include "app/session/responder.h"
 #include "app/store/attached.h"
 #include "app/store/json.h"
 #include "embedded/sql.h"

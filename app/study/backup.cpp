@@ -18,7 +18,8 @@ void require_older_self(const ObserverFile& file, const fs::path& copy) {
 
 fs::path backup_path(const fs::path& folder, const std::string& protocol,
                      const std::string& observer) {
-  return absolute(folder).lexically_normal() / protocol / (observer + ".sqlite");
+  return absolute(folder).lexically_normal() / protocol /
+         observer_file_name(observer, FileKind::real);
 }
 
 std::string back_up(const ObserverFile& file, const fs::path& copy) {

@@ -93,8 +93,7 @@ void Study::confirm_start(int session) {
       fmt::format("{}, session {} of {}", enrolment_.observer, session, protocol_.sessions.size());
   if (last_run_ && enrolment_.kind != FileKind::simulated) heading += ", last run on " + *last_run_;
   if (const int done = schedule_->answered(session); done > 0) {
-    heading +=
-        fmt::format(", resuming at trial {} of {}", done + 1, protocol_.session(session).trials());
+    heading += fmt::format(", resuming at trial {} of {}", done + 1, schedule_->planned(session));
   }
   if (!schedule_->group().name.empty()) heading += ", with " + schedule_->group().name;
   experimenter_.tell(heading + level_->note() + '.');

@@ -20,14 +20,16 @@ install(FILES "${here}/limen.svg" DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hi
 # Laid out as in the repository, so that the pages' links hold.
 install(FILES README.md CHANGELOG.md CITATION.cff LICENSE TYPE DOC)
 install(DIRECTORY docs protocols TYPE DOC)
-install(FILES assets/schema.sql DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets")
+install(FILES assets/schema.sql assets/reference-rig.yaml DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets")
 install(FILES assets/fonts/LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}/assets/fonts")
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 set(headers "${CMAKE_INSTALL_INCLUDEDIR}/limen")
 set(config "${CMAKE_INSTALL_LIBDIR}/cmake/limen")
 install(TARGETS limen_analysis limen_stimuli EXPORT limen-targets INCLUDES DESTINATION "${headers}")
-install(DIRECTORY analysis stimuli DESTINATION "${headers}" FILES_MATCHING PATTERN "*.h")
+# The headers left out are the samplers' own, and need Eigen and Boost.
+install(DIRECTORY analysis stimuli DESTINATION "${headers}" FILES_MATCHING PATTERN "*.h"
+        REGEX "inference/(chain|regions|mode|starts)\\.h" EXCLUDE)
 install(EXPORT limen-targets NAMESPACE limen:: DESTINATION "${config}")
 write_basic_package_version_file("${made}/limen-config-version.cmake" COMPATIBILITY SameMinorVersion)
 install(FILES "${here}/limen-config.cmake" "${made}/limen-config-version.cmake" DESTINATION "${config}")

@@ -16,8 +16,6 @@ struct Footprint {
   Aperture::Shape shape = Aperture::Shape::rectangle;
   /// In cd/m², for the items that add.
   double brighter = 0, darker = 0;
-  /// For tones: left and right.
-  std::array<double, 2> volume{};
   /// For filtered noise: the elements in a sample, and the frames that one lasts.
   std::optional<std::pair<double, double>> prepared;
 };

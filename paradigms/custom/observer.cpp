@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/psychometric/function.h"
+#include "analysis/statistics/normal.h"
 
 namespace limen::custom {
 namespace {

@@ -6,9 +6,7 @@ namespace {
 Footprint measure_tone(const ItemValues& values) {
   if (expression::clearly_less(values.range("duration").low, 2 * values.range("ramp").high))
     throw values.doubt("ramp", "the two ramps are longer than the tone", "Shorten 'ramp'");
-  const double volume = values.range("volume").high;
-  const std::string& ear = values.word("ear");
-  return {.volume = {ear != "right" ? volume : 0, ear != "left" ? volume : 0}};
+  return {};
 }
 
 void build_tone(const ItemValues& values, const Placing& /*placing*/, Scene& scene) {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include <set>
-#include "analysis/psychometric/function.h"
+#include "analysis/statistics/normal.h"
 
 namespace limen::expression {
 namespace {

@@ -302,6 +302,14 @@ class Call {
   const Setting& source_;
 };
 
+Names function_names() {
+  Names names{"pick"};
+  for (const Function& function : functions()) {
+    if (!function.usage.empty()) names.push_back(function.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Type unify(Graph& graph, std::span<Expression> arguments, std::string_view what,
@@ -352,14 +360,6 @@ Expression call(Graph& graph, std::string_view name, std::vector<Expression> arg
                   fmt::format("Write {}({})", name, function->usage));
   }
   return Call(graph, *function, std::move(arguments), source).compile();
-}
-
-Names function_names() {
-  Names names{"pick"};
-  for (const Function& function : functions()) {
-    if (!function.usage.empty()) names.push_back(function.name);
-  }
-  return names;
 }
 
 }  // namespace limen::expression

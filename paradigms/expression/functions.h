@@ -14,6 +14,5 @@ Type unify(Graph& graph, std::span<Expression> arguments, std::string_view what,
            const Setting& source);
 
 /// Without the operators.
-Names function_names();
 
 }  // namespace limen::expression

@@ -59,6 +59,10 @@ const Unit* leading_unit(std::string_view text) {
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+bool is_whole_frames(double seconds, Hertz nominal) {
+  return std::abs(std::remainder(seconds * nominal.value, 1)) < 1e-9;
+}
+
 }  // namespace
 
 std::string base_unit(Dimension dimension) {
@@ -117,10 +121,6 @@ std::optional<Literal> quantity_from(std::string_view text, Hertz nominal) {
   if (!literal || literal->length != text.size()) return std::nullopt;
   literal->value = sign * literal->value + 0.0;
   return literal;
-}
-
-bool is_whole_frames(double seconds, Hertz nominal) {
-  return std::abs(std::remainder(seconds * nominal.value, 1)) < 1e-9;
 }
 
 bool starts_name(char character) {

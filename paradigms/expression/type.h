@@ -60,7 +60,6 @@ struct Literal {
 std::optional<Literal> leading_quantity(std::string_view text, Hertz nominal);
 /// The same, with any sign, where that is all of `text`.
 std::optional<Literal> quantity_from(std::string_view text, Hertz nominal);
-bool is_whole_frames(double seconds, Hertz nominal);
 
 bool starts_name(char character);
 bool continues_name(char character);

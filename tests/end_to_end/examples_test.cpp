@@ -112,10 +112,12 @@ TEST_F(Examples, APointOfEqualityIsNotFittedFromChance) {
 TEST_F(Examples, BlocksAreKeptApartUnlessTheyAreTheConditions) {
   const std::string text = custom_with(
       {{"test: {trials: 12}", "warm: {trials: 8}\n  test: {trials: 12, practice: {trials: 2}}"},
+       {"factors:\n", "factors:\n  blocker: [none]\n"},
        {"[test]", "[warm, test]\nanalysis: {level: contrast, by: none}"}});
   const std::string file =
       json_of({"simulate", home.folder.write("two.yaml", text), "--observer", "M"})["file"];
   EXPECT_EQ(json_of({"psychometric", file})["fits"].at(0)["trials"], 12);
+  EXPECT_EQ(json_of({"psychometric", file, "--where", "blocker=none"})["fits"].at(0)["trials"], 12);
   const json blocks = json_of({"summary", file, "--by", "block_name"})["conditions"];
   ASSERT_EQ(blocks.size(), 2);
   EXPECT_EQ(blocks[1]["trials"], 8);
@@ -133,6 +135,27 @@ TEST_F(Examples, AnExportGivesTheSummaryOfItsFiles) {
   EXPECT_EQ(sidecar["soa"]["Units"], "s");
   EXPECT_FALSE(sidecar["cue"].contains("Levels"));
   EXPECT_THAT(refuse({"predict", "posner-cueing", "--model", "x"}), HasSubstr("limen simulate"));
+}
+
+TEST_F(Examples, AnExportWithItsProtocolGivesTheFiguresOfItsFiles) {
+  const std::string data = dry_run("contrast-sensitivity", 1);
+  const std::string csv = home.folder / "trials.csv";
+  succeed({"export", data, "--out", csv});
+  EXPECT_EQ(json_of({"report", csv, "--protocol", "contrast-sensitivity"})["models"],
+            json_of({"report", data})["models"]);
+  EXPECT_THAT(refuse({"summary", data, "--protocol", "contrast-sensitivity"}),
+              HasSubstr("only a CSV"));
+}
+
+TEST_F(Examples, AnEmptiedFileIsNamedAndALinkIsWrittenThrough) {
+  const std::string data = dry_run("posner-cueing", 2);
+  std::filesystem::resize_file(data + "/M2.simulated.sqlite", 0);
+  EXPECT_THAT(json_of({"summary", data})["notes"].dump(),
+              HasSubstr("M2.simulated.sqlite, which is empty"));
+  const std::filesystem::path target = home.folder.write("target.csv", "old");
+  create_symlink(target, home.folder.path() / "link.csv");
+  succeed({"export", data, "--out", home.folder / "link.csv", "--force"});
+  EXPECT_THAT(contents(target), HasSubstr("observer,"));
 }
 
 TEST_F(Examples, TheTutorialsCommandsGiveAPlottedThreshold) {

@@ -16,10 +16,6 @@ int boundaries_below(double measured, const CategoryParameters& observer, double
 
 }  // namespace
 
-const CategoryModel& model_named(std::string_view name) {
-  return *std::ranges::find(category_models(), name, &CategoryModel::name);
-}
-
 std::vector<CategoryTrial> acted_trials(const CategoryParameters& observer, int power, int count,
                                         std::mt19937_64& bits) {
   // Ways to answer: a guess at confidence 1 to 4, a random confidence, a repeat, and the rule.

@@ -6,8 +6,6 @@
 
 namespace limen::test {
 
-const CategoryModel& model_named(std::string_view name);
-
 /// Trials of a boundary observer with eight responses, acted out step by step: a noisy measurement,
 /// a comparison, and the lapses. It shares nothing with the likelihood.
 std::vector<CategoryTrial> acted_trials(const CategoryParameters& observer, int power, int count,

@@ -14,13 +14,13 @@ namespace {
 
 CategoryProblem problem_for(const std::string& name, std::vector<CategoryTrial> trials,
                             std::uint64_t seed = 1) {
-  const CategoryModel& model = model_named(name);
+  const CategoryModel& model = category_model(name);
   return {&model, {}, default_prior(model, {}), std::move(trials), {.seed = seed}};
 }
 
 TEST(CategoryFit, FindsTheParametersOfAnObserverActedOut) {
   std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
-  const CategoryModel& model = model_named("linear");
+  const CategoryModel& model = category_model("linear");
   const FitSummary fit(
       fit_category_model(problem_for("linear", acted_trials(model.typical, 1, 3000, bits))));
   EXPECT_TRUE(fit.diagnostics.pass());
@@ -42,7 +42,7 @@ TEST(CategoryFit, GivesBackThePriorWhenThereAreNoTrials) {
             {{"k[7]", -6.5}, {"k[5]", 3}, {"k[1]", 22.5}, {"sigma_d", std::exp(2) / 12}}}}) {
     means.insert(shared.begin(), shared.end());
     const FitSummary fit(fit_category_model(problem_for(name, {})));
-    const std::vector<std::string> names = model_named(name).parameter_names({});
+    const std::vector<std::string> names = category_model(name).parameter_names({});
     for (const auto& [parameter, mean] : means) {
       const Marginal& found = fit.parameters[std::ranges::find(names, parameter) - names.begin()];
       EXPECT_NEAR(found.mean, mean, 3.5 * found.sd / std::sqrt(found.diagnostics.ess_bulk))
@@ -78,13 +78,13 @@ TEST(LongCategoryFit, RanksTheTruthUniformlyAmongItsDraws) {
   constexpr int studies = 400;
   constexpr std::size_t bins = 10;
   std::mt19937_64 bits(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
-  const std::vector<std::string> names = model_named("fixed").parameter_names({});
+  const std::vector<std::string> names = category_model("fixed").parameter_names({});
   std::vector<std::array<double, bins>> counts(names.size());
   for (int study = 0; study < studies; ++study) {
     const CategoryParameters truth = fixed_from_prior(bits);
     const Sample sample =
         fit_category_model(problem_for("fixed", acted_trials(truth, 0, 300, bits), study)).sample;
-    const std::vector<double> values = model_named("fixed").listed(truth, {});
+    const std::vector<double> values = category_model("fixed").listed(truth, {});
     for (std::size_t index = 0; index < names.size(); ++index) {
       const std::size_t below = std::ranges::count_if(
           sample.draws[index], [&](double draw) { return draw < values[index]; });

@@ -9,6 +9,7 @@
 #include "analysis/category/posterior.h"
 #include "analysis/category/prediction.h"
 #include "analysis/psychometric/function.h"
+#include "analysis/statistics/normal.h"
 #include "app/data/category_data.h"
 #include "tests/support/files.h"
 #include "tests/support/observers.h"
@@ -19,13 +20,13 @@ namespace {
 
 std::vector<CategoryTrial> typical_trials(int count) {
   std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
-  return acted_trials(model_named("linear").typical, 1, count, bits);
+  return acted_trials(category_model("linear").typical, 1, count, bits);
 }
 
 TEST(CategoryLikelihood, MatchesAChoiceWorkedByHand) {
   // At 45 deg the noise is 10 + 5, so the boundary is 30 + 2 * 15: Φ(1) − Φ(−7).
   EXPECT_NEAR(
-      response_chances(model_named("linear"), {1, 2}, {{10}, 5, {30}, {2}}, 0, 45, {}).front(),
+      response_chances(category_model("linear"), {1, 2}, {{10}, 5, {30}, {2}}, 0, 45, {}).front(),
       0.841344746, 2e-7);
 }
 
@@ -33,7 +34,7 @@ TEST(CategoryLikelihood, KeepsItsRelativePrecisionFarIntoTheTails) {
   for_all([] {
     const double tilt = between(0, 14);
     const std::vector<double> chances =
-        response_chances(model_named("fixed"), {1, 2}, {{1}, 0, {7}}, 0, tilt, {});
+        response_chances(category_model("fixed"), {1, 2}, {{1}, 0, {7}}, 0, tilt, {});
     RC_ASSERT(std::abs(chances[0] / normal_cdf(7 - tilt) - 1) < 2e-5);
     RC_ASSERT(std::abs(chances[1] / (normal_cdf(tilt - 7) + normal_cdf(-tilt - 7)) - 1) < 2e-5);
   });
@@ -64,7 +65,7 @@ TEST(BayesRule, MatchesTheClosedFormWithEvenNoiseAndNoDecisionNoise) {
         std::log(wide / narrow) / 2 - boundary * boundary * (wide - narrow) / (2 * narrow * wide);
     const double tilt = std::min(40.0, between(0, 2) * boundary);
     const double found =
-        response_chances(model_named("bayes"), {1, 2, {2, 10}},
+        response_chances(category_model("bayes"), {1, 2, {2, 10}},
                          {.sigma = {sigma}, .k = {d}, .sigma_d = 1e-6}, 0, tilt, {})
             .front();
     RC_ASSERT(std::abs(found - normal_cdf((boundary - tilt) / sigma) +
@@ -76,7 +77,7 @@ TEST(BayesRule, StaysRightAtTheEdgesOfThePrior) {
   SKIP_WITHOUT(published_data("denison2018.csv"));
   const CategoryData data = category_data(
       read_responses({published_data("denison2018.csv")}, {Reading::Purpose::fit}), {}, {{"1"}});
-  CategoryLikelihood likelihood(model_named("bayes"), {}, data.observers.front().trials);
+  CategoryLikelihood likelihood(category_model("bayes"), {}, data.observers.front().trials);
   const auto at = [&](std::vector<double> sigma, double psi, double sigma_d) {
     return likelihood.log_likelihood({std::move(sigma),
                                       psi,
@@ -99,7 +100,7 @@ TEST(BayesRule, StaysRightAtTheEdgesOfThePrior) {
 TEST(CategoryLikelihood, IsTheSameOnEveryInstructionSetAndAddsUpOverRaggedParts) {
   const std::vector<CategoryTrial> trials = typical_trials(12'345);
   for (const char* name : {"quadratic", "bayes"}) {
-    const CategoryModel& model = model_named(name);
+    const CategoryModel& model = category_model(name);
     const auto of = [&](std::ptrdiff_t first, std::ptrdiff_t end) {
       return CategoryLikelihood(model, {}, {trials.begin() + first, trials.begin() + end})
           .log_likelihood(model.typical);
@@ -148,7 +149,7 @@ TEST(CategoryPosterior, HasTheGradientThatFiniteDifferencesGive) {
 }
 
 TEST(Prediction, AgreesWithAnObserverActedOut) {
-  CategoryParameters observer = model_named("quadratic").typical;
+  CategoryParameters observer = category_model("quadratic").typical;
   observer.lapse_repeat = 0.3;
   observer.lapse_confidence = 0.1;
   observer.lapse_1 = 0.05;
@@ -158,7 +159,7 @@ TEST(Prediction, AgreesWithAnObserverActedOut) {
   for (const CategoryTrial& trial : acted_trials(observer, 2, 600'000, bits))
     shares[trial.response] += 1.0 / 600'000;
   const auto expected =
-      expected_responses(model_named("quadratic"), {}, observer, {{{0, 3}, {0, 12}}}, {1, 1, 1});
+      expected_responses(category_model("quadratic"), {}, observer, {{{0, 3}, {0, 12}}}, {1, 1, 1});
   for (std::size_t r = 0; r < 8; ++r) {
     EXPECT_NEAR(
         (expected[0].responses[r] + expected[1].responses[r] + expected[2].responses[r]) / 3,
@@ -169,7 +170,7 @@ TEST(Prediction, AgreesWithAnObserverActedOut) {
 TEST(Prediction, GivesTheAccuracyWorkedByHand) {
   // With noise 4, |x| has SDs 5 and 12.649: (2Φ(1) − 1 + 2Φ(−0.39528)) / 2.
   const auto expected =
-      expected_responses(model_named("fixed"), {1, 2},
+      expected_responses(category_model("fixed"), {1, 2},
                          {.sigma = {4}, .k = {5}, .lapse_repeat = 0.1}, {{{0, 3}, {0, 12}}}, {1});
   EXPECT_NEAR(expected.front().accuracy, 0.9 * (0.682689 + 0.692633) / 2 + 0.05, 1e-5);
 }

@@ -34,16 +34,22 @@ std::string unbroken_record(const std::string& protocol) {
   return record_of(lab);
 }
 
-int trials_in(const Lab& lab) { return stored(lab.file(), "SELECT count(*) FROM trials"); }
+/// Counted in a copy, which leaves any journal for the next run to find.
+int trials_in(const Lab& lab) {
+  const Lab copy;
+  if (exists(lab.file())) fs::copy(lab.file().parent_path(), copy.file().parent_path());
+  return stored(copy.file(), "SELECT count(*) FROM trials");
+}
 
 /// Runs `work` in a process of its own, which ends with it, and gives the process's ID.
 pid_t in_a_child(const std::function<void()>& work) {
   const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category());
   if (child > 0) return child;
   try {
     work();
-  } catch (...) {
-    _exit(1);
+  } catch (const std::exception& error) {
+    ADD_FAILURE() << error.what();
   }
   _exit(testing::Test::HasFailure() ? 1 : 0);
 }
@@ -260,7 +266,8 @@ TEST(Faults, AFileWithAnyPageLostOrItsEndCutOffIsRefusedAndLeftAlone) {
   EXPECT_EQ(refusal(use_it_all), "accepted");
   for (std::size_t start = 0; start < sound.size(); start += page) {
     for (const std::string& damaged :
-         {std::string(sound).replace(start, page, page, '\0'), sound.substr(0, start + page / 8)}) {
+         {std::string(sound).replace(start, page, page, '\0'), sound.substr(0, start + page / 8),
+          sound.substr(0, start + page - 1)}) {
       lab.folder.write("short/S01.sqlite", damaged);
       EXPECT_THAT(refusal(use_it_all), HasSubstr("damaged"))
           << "at byte " << start << " of " << damaged.size();

@@ -35,6 +35,19 @@ TEST(Criterion, RepeatsABlockUntilItIsMet) {
   EXPECT_THAT(pages, HasSubstr("Block 2 of 2"));
 }
 
+TEST(Criterion, RepeatsAddToTheTrialsOfTheSession) {
+  Lab lab{.protocol = custom_with(
+              {{"trials: 12", "trials: 2, practice: {trials: 4, until: 75% correct}"}})};
+  lab.observer = [answer = learner(6)](FakeStation& station, const Trial& trial) {
+    !is_page(trial) && trial.place.block == 3 ? station.press(Key::escape, -500)
+                                              : answer(station, trial);
+  };
+  lab.run();
+  lab.observer = learner(0);
+  lab.run();
+  EXPECT_THAT(lab.terminal, HasSubstr("resuming at trial 9 of 14"));
+}
+
 TEST(Criterion, ThatIsNeverMetIsWarnedOfOnce) {
   Lab lab{.protocol = custom_with(
               {{"trials: 12", "trials: 2, practice: {trials: 4, until: 75% correct, at_most: 2}"}}),

@@ -233,8 +233,8 @@ TEST(CustomTrial, PlacesClickTargetsAndTurnsAnItemWithTheDial) {
 
 TEST(CustomTrial, HasOtherFeedbackAfterAnError) {
   const Epoch feedback = first_of("contrast-sensitivity").epochs.back();
-  EXPECT_THAT(feedback.scene_for(false).tones, testing::IsEmpty());
-  EXPECT_EQ(feedback.scene_for(true).tones.at(0).frequency, Hertz{220});
+  EXPECT_THAT(feedback.scene.tones, testing::IsEmpty());
+  EXPECT_EQ(feedback.scene_after_error.value().tones.at(0).frequency, Hertz{220});
 }
 
 }  // namespace

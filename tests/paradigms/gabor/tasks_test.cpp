@@ -99,8 +99,8 @@ TEST(TrainingTask, ShowsOneCentralPatchAndThenFeedback) {
   ASSERT_EQ(scene_of(trial, "stimulus").items.size(), 1);
   EXPECT_EQ(std::get<Gabor>(scene_of(trial, "stimulus").items[0]).centre, Point{});
   const Epoch& feedback = trial.epochs.back();
-  EXPECT_EQ(std::get<Text>(feedback.scene_for(false).items[0]).words, "Correct");
-  EXPECT_EQ(std::get<Text>(feedback.scene_for(true).items[0]).words, "Wrong");
+  EXPECT_EQ(std::get<Text>(feedback.scene.items[0]).words, "Correct");
+  EXPECT_EQ(std::get<Text>(feedback.scene_after_error.value().items[0]).words, "Wrong");
 }
 
 TEST(ModelObserver, GrowsNoisierAsContrastFalls) {

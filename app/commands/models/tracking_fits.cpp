@@ -5,10 +5,9 @@
 
 #include "analysis/parallel.h"
 #include "analysis/tracking/fit.h"
-#include "app/commands/fitting.h"
+#include "app/commands/models/fitting.h"
 #include "app/commands/setup.h"
 #include "app/data/tracking_data.h"
-#include "app/fitting/kept.h"
 #include "paradigms/dots/paradigm.h"
 #include "paradigms/dots/parameters.h"
 #include "paradigms/dots/recovery.h"

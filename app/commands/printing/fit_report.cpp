@@ -1,4 +1,4 @@
-#include "app/commands/fit_report.h"
+#include "app/commands/printing/fit_report.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/statistics/mean.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 
 namespace limen {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/commands/fitting.h"
+#include "app/commands/models/fitting.h"
 
 #include <fmt/format.h>
 

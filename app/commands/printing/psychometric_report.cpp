@@ -1,4 +1,4 @@
-#include "app/commands/psychometric_report.h"
+#include "app/commands/printing/psychometric_report.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 
 namespace limen {
 namespace {

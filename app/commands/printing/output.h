@@ -9,18 +9,11 @@
 
 namespace limen {
 
-struct ConditionTests;
-struct Timing;
-
 /// Prints rows in aligned columns. `alignment` has an 'l' or an 'r' for each.
 std::string table(std::string_view alignment, const std::vector<std::vector<std::string>>& rows);
 
 void print_json(const Json& json);
 Json json_from(const TTest& test);
-Json json_from(const std::vector<ConditionTests>& tests);
-void print_tests(const std::vector<ConditionTests>& tests);
-Json json_from(const Timing& timing);
-void print_timing(const Timing& timing);
 
 /// On standard error, after all that has been printed, so that they do not scroll out of sight.
 void print_warnings(const std::vector<std::string>& warnings);

@@ -1,9 +1,9 @@
-#include "app/commands/dot_listing.h"
+#include "app/commands/printing/dot_listing.h"
 
 #include <fmt/core.h>
 
 #include "analysis/tracking/summaries.h"
-#include "app/commands/output.h"
+#include "app/commands/printing/output.h"
 #include "app/store/database.h"
 #include "paradigms/dots/conditions.h"
 

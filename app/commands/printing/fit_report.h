@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/statistics/group.h"
-#include "app/commands/fitting.h"
+#include "app/commands/models/fitting.h"
 #include "app/fitting/grid.h"
 #include "app/store/json.h"
 

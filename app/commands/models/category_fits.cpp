@@ -5,10 +5,9 @@
 
 #include "analysis/category/fit.h"
 #include "analysis/category/likelihood.h"
-#include "app/commands/fitting.h"
+#include "app/commands/models/fitting.h"
 #include "app/commands/setup.h"
 #include "app/data/category_data.h"
-#include "app/fitting/kept.h"
 #include "paradigms/gabor/paradigm.h"
 #include "paradigms/gabor/parameters.h"
 #include "paradigms/gabor/recovery.h"
