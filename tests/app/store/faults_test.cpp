@@ -37,6 +37,7 @@ std::string unbroken_record(const std::string& protocol) {
 /// Counted in a copy, which leaves any journal for the next run to find.
 int trials_in(const Lab& lab) {
   const Lab copy;
+  create_directories(copy.file().parent_path());
   if (exists(lab.file())) fs::copy(lab.file().parent_path(), copy.file().parent_path());
   return stored(copy.file(), "SELECT count(*) FROM trials");
 }
