@@ -135,16 +135,20 @@ void RunView::draw_figures(const Shell& shell) {
     observer_away_ = button("The observer has left: show the figures (F9)", !run_.in_session);
     return;
   }
-  for (const std::string& warning : run_.warnings) alert(warning);
   if (!ImGui::BeginTabBar("figures")) return;
-  if (ImGui::BeginTabItem("Session (F1)", nullptr,
-                          function_key() == 1 ? ImGuiTabItemFlags_SetSelected : 0)) {
+  const auto begin_tab = [&](const char* name, int key) {
+    if (!ImGui::BeginTabItem(name, nullptr,
+                             function_key() == key ? ImGuiTabItemFlags_SetSelected : 0))
+      return false;
+    for (const std::string& warning : run_.warnings) alert(warning);
+    return true;
+  };
+  if (begin_tab("Session (F1)", 1)) {
     show_plate(run_.accuracy);
     show_plate(run_.staircases);
     ImGui::EndTabItem();
   }
-  if (ImGui::BeginTabItem("Models (F2)", nullptr,
-                          function_key() == 2 ? ImGuiTabItemFlags_SetSelected : 0)) {
+  if (begin_tab("Models (F2)", 2)) {
     const std::optional<ReportContent>& content = run_.fits.content;
     aside((content ? content->description
                    : "The models are fitted at each rest, once there are test trials.") +

@@ -38,9 +38,10 @@ TEST(Criterion, RepeatsABlockUntilItIsMet) {
 TEST(Criterion, RepeatsAddToTheTrialsOfTheSession) {
   Lab lab{.protocol = custom_with(
               {{"trials: 12", "trials: 2, practice: {trials: 4, until: 75% correct}"}})};
-  lab.observer = [answer = learner(6)](FakeStation& station, const Trial& trial) {
-    !is_page(trial) && trial.place.block == 3 ? station.press(Key::escape, -500)
-                                              : answer(station, trial);
+  lab.observer = [answer = learner(6), leaves = false](FakeStation& station,
+                                                       const Trial& trial) mutable {
+    leaves = leaves || (!is_page(trial) && trial.place.block == 3);
+    leaves ? station.press(Key::escape, -500) : answer(station, trial);
   };
   lab.run();
   lab.observer = learner(0);
