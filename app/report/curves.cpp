@@ -49,7 +49,7 @@ void add_fit(Chart& chart, const CurveFit& fit, const LevelAxis& axis) {
       return std::isinf(value) ? "none" : fmt::format("{:.3g}", value);
     };
     const Estimate value = axis.values_of({level.best, level.posterior.low, level.posterior.high});
-    chart.subtitle = fmt::format("{} at {:.3g}, 95% interval [{}, {}]",
+    chart.subtitle = fmt::format("{} at {:.3g} [{}, {}]",
                                  is_midpoint ? "midpoint" : fmt::format("{:.3g}%", 100 * chance),
                                  value.median, end(value.low), end(value.high));
   }

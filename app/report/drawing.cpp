@@ -100,9 +100,14 @@ class ChartPainter {
 
   void draw_axes() const {
     pen_.stroke(std::array{Spot{left_, top_}, Spot{left_, bottom_}, Spot{right_, bottom_}}, ink, 1);
+    double written_to = -HUGE_VAL;
     for (const auto& [value, label] : ticks_of(chart_.x, right_ - left_)) {
       const double x = place(value, chart_.y.low).x;
       pen_.stroke(std::array{Spot{x, bottom_}, Spot{x, bottom_ + 4}}, ink, 1);
+      // Ticks crowd at the top of a logarithmic axis.
+      const double half = text_width(label, 11) / 2;
+      if (chart_.x.logarithmic && x - half < written_to + 6) continue;
+      written_to = x + half;
       pen_.write({x, bottom_ + 13}, label, {.anchor = 0.5, .size = 11});
     }
     for (const auto& [value, label] : ticks_of(chart_.y, 1000)) {
