@@ -118,9 +118,8 @@ void add_condition_options(CLI::App& verb, DataOptions& options) {
 void add_fitting_options(CLI::App& verb, FittingOptions& options) {
   add_list(verb, "--model", options.models, "A,B",
            (std::string("By default all that apply, of ") + model_names).c_str());
-  verb.add_option("--responses", options.responses,
-                  "confidence (the default, where there is any) or choice")
-      ->type_name("KIND");
+  verb.add_option("--responses", options.responses, "By default confidence, where there is any")
+      ->type_name("confidence|choice");
   verb.add_option("--priors", options.priors,
                   "Ranges in place of the paper's, such as '{psi: [0, 20]}'")
       ->type_name("PARAMS");
@@ -226,9 +225,8 @@ void add_rig_calibrate(CLI::App& rig) {
   auto [verb, options] =
       add_verb(rig, "calibrate", "Measure the display's gamma with a photometer", rig_calibrate);
   add_rig_option(verb, options);
-  verb.add_option("--meter", options.meter,
-                  "typed (the default), spotread, ls-100, ls-110, pr-655 or pr-670")
-      ->type_name("NAME");
+  verb.add_option("--meter", options.meter, "By default, readings are typed")
+      ->type_name("typed|spotread|ls-100|ls-110|pr-655|pr-670");
   verb.add_option("--port", options.port, "A serial meter's, such as /dev/ttyUSB0")
       ->type_name("DEVICE");
   CLI::Option* readings =
@@ -422,9 +420,9 @@ void add_export(CLI::App& app) {
   auto [verb, options] =
       add_verb(app, "export", "Write one row for each completed trial", export_trials);
   verb.add_option("DATA", options.data, "Observer files, or folders of them")->required();
-  verb.add_option("--format", options.format, "csv (the default), bids or confidence-db")
+  verb.add_option("--format", options.format, "By default csv")
       ->transform(CLI::IsMember({"csv", "bids", "confidence-db"}, CLI::ignore_case).description(""))
-      ->type_name("NAME");
+      ->type_name("csv|bids|confidence-db");
   verb.add_option("--block", options.block, "For confidence-db (default: test)")->type_name("NAME");
   verb.add_flag("--with-ids", options.with_ids,
                 "Put the lab's IDs in a bids or confidence-db export");

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <functional>
 #include <map>
 
-#include <algorithm>
-#include <functional>
 #include "embedded/manual.h"
 #include "paradigms/protocol.h"
 
@@ -24,6 +24,13 @@ std::string for_roff(const std::string& text) {
 }
 
 bool is_flag(const Verb::Option& option) { return option.name.starts_with('-'); }
+
+/// None where it is the user's own word, or a file.
+std::string values_of(const Verb::Option& option) {
+  if (option.name == "--from") return "$protocols";
+  if (option.value.find('|') == std::string::npos) return "";
+  return boost::algorithm::replace_all_copy(option.value, "|", " ");
+}
 
 }  // namespace
 
@@ -54,9 +61,8 @@ std::string bash_completion(const std::vector<Verb>& verbs) {
     for (const Verb::Option& option : verb.options) {
       if (is_flag(option)) own += ' ' + option.name;
       if (option.name == "PROTOCOL") own += " $protocols";
-      // A value is the user's own word or a file, unless it is a protocol.
       if (is_flag(option) && !option.value.empty())
-        choices[whole + ' ' + option.name] = option.name == "--from" ? " $protocols" : " ";
+        choices[whole + ' ' + option.name] = ' ' + values_of(option);
     }
   }
   std::string entries;

@@ -10,7 +10,7 @@ struct Verb {
   struct Option {
     /// Such as "--rig", or "PROTOCOL".
     std::string name;
-    /// What follows it, if anything.
+    /// What follows it, if anything: such as "FILE", or "csv|bids".
     std::string value;
     std::string about;
     bool required = false;

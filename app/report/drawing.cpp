@@ -67,13 +67,22 @@ bool has_markers(const Series& series) {
   return series.kind == Kind::points || series.kind == Kind::joined;
 }
 
+/// Room for the axis's name, beside its widest number.
+double left_margin(const Chart::Axis& y) {
+  if (!y.names.empty()) return 130;
+  double margin = 58;
+  for (const auto& [value, label] : ticks_of(y, 1000))
+    margin = std::max(margin, 31 + text_width(label, 11));
+  return margin;
+}
+
 class ChartPainter {
  public:
   ChartPainter(Pen& pen, const Chart& chart, Spot corner, const Layout& layout, bool subtitled)
       : pen_(pen),
         chart_(chart),
         corner_(corner),
-        left_(corner.x + (chart.y.names.empty() ? 58 : 130)),
+        left_(corner.x + left_margin(chart.y)),
         right_(corner.x + layout.width - 14),
         top_(corner.y + (subtitled ? 42 : 28)),
         bottom_(corner.y + layout.height - 46) {}

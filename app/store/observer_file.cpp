@@ -12,19 +12,9 @@
 namespace limen {
 namespace {
 
-template <class Enum, class Names>
-Enum enum_from(const Names& names, const Value& value) {
-  const auto found = std::ranges::find(names, text_of(value));
-  if (found == names.end())
-    throw std::runtime_error("'" + text_of(value) + "' needs a newer limen");
-  return static_cast<Enum>(found - names.begin());
-}
-
 std::optional<std::string> optional_text(const Value& value) {
   return value == Value{} ? std::nullopt : std::optional(text_of(value));
 }
-
-double real_of(const Value& value) { return number_of(value).value(); }
 
 }  // namespace
 
@@ -52,16 +42,38 @@ void ObserverFile::require_sound() const {
     database_.refuse_as_damaged(verdict.substr(verdict.rfind('\n') + 1));
 }
 
-Json ObserverFile::parsed(const Value& cell) const {
-  Json json = Json::parse(text_of(cell), nullptr, false);
-  if (json.is_discarded()) database_.refuse_as_damaged("a stored record does not read back");
-  return json;
+// SQLite notices damage to a file's structure, but not to the values in it.
+template <class Kept>
+Kept ObserverFile::required(std::optional<Kept> kept) const {
+  if (!kept) database_.refuse_as_damaged("a stored value is missing");
+  return *std::move(kept);
+}
+
+double ObserverFile::real_of(const Value& cell) const { return required(number_of(cell)); }
+
+template <class Enum, class Names>
+Enum ObserverFile::enum_from(const Names& names, const Value& cell) const {
+  const auto found = std::ranges::find(names, text_of(cell));
+  if (found == names.end()) database_.refuse_as_damaged("a stored word is unknown");
+  return static_cast<Enum>(found - names.begin());
+}
+
+template <class Read>
+auto ObserverFile::decoded(const Value& cell, Read read) const {
+  try {
+    return read(Json::parse(text_of(cell)));
+  } catch (const std::runtime_error& unknown) {
+    database_.refuse_as_damaged(unknown.what());
+  } catch (const std::exception&) {
+    database_.refuse_as_damaged("a stored record does not read back");
+  }
 }
 
 std::optional<Identity> ObserverFile::identity() const {
   if (int_of(database_.value("SELECT count(*) FROM sqlite_master")) == 0) return std::nullopt;
   const Rows found = database_.query("SELECT id, kind, protocol, paradigm, seed FROM observer");
-  if (found.rows.size() != 1) database_.refuse_as_damaged("it names no observer");
+  if (found.rows.size() != 1 || !holds_alternative<std::int64_t>(found.rows.front()[4]))
+    database_.refuse_as_damaged("it names no observer");
   const Row& row = found.rows.front();
   return Identity{text_of(row[0]), enum_from<FileKind>(file_kind_names, row[1]), text_of(row[2]),
                   text_of(row[3]), static_cast<std::uint64_t>(std::get<std::int64_t>(row[4]))};
@@ -82,22 +94,25 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
       {id});
   if (found.rows.empty()) return std::nullopt;
   const Row& row = found.rows.front();
-  return Run{
-      .session = int_of(row[0]),
-      .take = int_of(row[1]),
-      .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
-                   stored_attachments(database_, id), true},
-      .rig = rig_from(parsed(row[4]), {"the rig stored in " + path().string(), text_of(row[3])}),
-      .changes = optional_text(row[14]),
-      .change_reason = optional_text(row[5]),
-      .background = {real_of(row[6])},
-      .ceiling = real_of(row[7]),
-      .station = {geometry_from(parsed(row[8])), text_of(row[9]), optional_text(row[10]),
-                  optional_text(row[15]), optional_text(row[16]), optional_text(row[17]),
-                  optional_text(row[18]), optional_text(row[19])},
-      .refresh = {real_of(row[11])},
-      .refresh_sd_ms = number_of(row[12]),
-      .started = text_of(row[13])};
+  return Run{.session = int_of(row[0]),
+             .take = int_of(row[1]),
+             .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
+                          stored_attachments(database_, id), true},
+             .rig = decoded(
+                 row[4],
+                 [&](const Json& json) {
+                   return rig_from(json, {"the rig stored in " + path().string(), text_of(row[3])});
+                 }),
+             .changes = optional_text(row[14]),
+             .change_reason = optional_text(row[5]),
+             .background = {real_of(row[6])},
+             .ceiling = real_of(row[7]),
+             .station = {decoded(row[8], geometry_from), text_of(row[9]), optional_text(row[10]),
+                         optional_text(row[15]), optional_text(row[16]), optional_text(row[17]),
+                         optional_text(row[18]), optional_text(row[19])},
+             .refresh = {real_of(row[11])},
+             .refresh_sd_ms = number_of(row[12]),
+             .started = text_of(row[13])};
 }
 
 std::optional<Run> ObserverFile::last_run() const {
@@ -108,7 +123,7 @@ std::vector<Run> ObserverFile::runs() const {
   std::vector<Run> all;
   const Rows found =
       database_.query("SELECT DISTINCT run FROM standing_attempts WHERE trial ORDER BY run");
-  for (const Row& row : found.rows) all.push_back(run(row[0]).value());
+  for (const Row& row : found.rows) all.push_back(required(run(row[0])));
   return all;
 }
 
@@ -273,16 +288,19 @@ StoredTrial ObserverFile::trial(int number) const {
         trials == 0 ? "It has none yet" : fmt::format("Give one from 1 to {}", trials));
   }
   const Row& row = found.rows.front();
-  StoredTrial stored{.trial = trial_from(parsed(row[0])),
-                     .run = run(row[1]).value(),
+  StoredTrial stored{.trial = decoded(row[0], trial_from),
+                     .run = required(run(row[1])),
                      .row = database_.query("SELECT * FROM trials WHERE trial = ?", {number}),
                      .correct = int_of(row[2]) != 0};
-  auto onsets = parsed(row[3]).get<std::vector<int>>();
-  onsets.push_back(static_cast<int>(parsed(row[4]).size()) - 1);
+  auto onsets = decoded(row[3], [](const Json& json) { return json.get<std::vector<int>>(); });
+  onsets.push_back(
+      decoded(row[4], [](const Json& json) { return static_cast<int>(json.size()) - 1; }));
   for (std::size_t epoch = 1; epoch < onsets.size(); ++epoch) {
     stored.shown.push_back({onsets[epoch] - onsets[epoch - 1]});
   }
-  for (const Json& change : parsed(row[5])) stored.controls.push_back(control_change_from(change));
+  decoded(row[5], [&](const Json& changes) {
+    for (const Json& change : changes) stored.controls.push_back(control_change_from(change));
+  });
   Bitmaps().fill(stored.trial, stored.run.protocol);
   return stored;
 }

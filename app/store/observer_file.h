@@ -100,7 +100,13 @@ class ObserverFile {
   void require_sound() const;
 
  private:
-  [[nodiscard]] Json parsed(const Value& cell) const;
+  template <class Kept>
+  [[nodiscard]] Kept required(std::optional<Kept> kept) const;
+  [[nodiscard]] double real_of(const Value& cell) const;
+  template <class Enum, class Names>
+  [[nodiscard]] Enum enum_from(const Names& names, const Value& cell) const;
+  template <class Read>
+  auto decoded(const Value& cell, Read read) const;
   [[nodiscard]] std::int64_t row_count() const;
   [[nodiscard]] std::optional<Run> run(const Value& id) const;
 

@@ -58,11 +58,10 @@ TEST_F(Commands, SevenSessionsSimulateAlikeInOneGoOrInParts) {
   const json cues = json::parse(succeed({"summary", whole, "--json"}))["conditions"];
   EXPECT_EQ(cues[0]["trials"], 1440);
   EXPECT_GT(cues[0]["accuracy"].get<double>(), cues[2]["accuracy"].get<double>() + 0.05);
-#ifndef __SANITIZE_ADDRESS__
+  if (!std::string_view(LIMEN_SANITIZER).empty()) return;
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   EXPECT_LT(usage.ru_maxrss, 200'000);
-#endif
 }
 
 TEST_F(Commands, ExportKeepsIdsAsTextAndReadsBackToTheSameSummary) {

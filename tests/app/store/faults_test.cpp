@@ -277,5 +277,29 @@ TEST(Faults, AFileWithAnyPageLostOrItsEndCutOffIsRefusedAndLeftAlone) {
   }
 }
 
+TEST(Faults, AValueThatDoesNotReadBackIsReportedAsDamageToTheFile) {
+  Lab lab;
+  lab.run();
+  for (const char* damage :
+       {"UPDATE presentations SET plan = replace(plan, 'epochs', 'epoxhs')",
+        "UPDATE presentations SET plan = replace(plan, 'gabor', 'gabxr')",
+        "UPDATE presentations SET onsets = '[0, \"x\"]'",
+        "UPDATE presentations SET controls = '[[]]'", "UPDATE runs SET rig = '{}'",
+        "UPDATE runs SET geometry = '[1'", "UPDATE runs SET background = 'x'",
+        "UPDATE observer SET seed = 0.5", "UPDATE attempts SET status = 'answxred'",
+        "PRAGMA foreign_keys = OFF; DELETE FROM runs"}) {
+    const fs::path copy = lab.folder.write("damaged.sqlite", contents(lab.file()));
+    Database(copy, Database::Access::write).execute(damage);
+    EXPECT_THAT(refusal([&] {
+                  const ObserverFile file(copy);
+                  static_cast<void>(file.identity());
+                  static_cast<void>(file.attempts());
+                  static_cast<void>(file.trial(1));
+                }),
+                HasSubstr("damaged.sqlite: it is damaged"))
+        << damage;
+  }
+}
+
 }  // namespace
 }  // namespace limen::test
