@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "app/devices/equipped_station.h"
 #include "app/devices/window_station.h"

@@ -73,6 +73,9 @@ if(LIMEN_SANITIZER STREQUAL address)
   add_executable(limen_fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(limen_fuzzer PRIVATE limen_test_support -fsanitize=fuzzer)
 elseif(NOT LIMEN_SANITIZER)
+  # Other builds compile these. This tells clang-tidy how.
+  add_library(limen_lint_only OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp installed/outside/threshold.cpp)
+  target_link_libraries(limen_lint_only PRIVATE limen::analysis)
   add_test(NAME Installed.WorksFromAnyFolder
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/from-build" "${PROJECT_BINARY_DIR}")
 endif()

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/commands/commands.h"
 #include "app/console/home.h"
 #include "app/console/run_view.h"

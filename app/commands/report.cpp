@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "app/commands/printing/fit_report.h"
 #include "app/commands/printing/output.h"

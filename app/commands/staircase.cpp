@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 #include <sstream>
+#include <utility>
 
 #include "analysis/staircase/dry_run.h"
 #include "app/commands/commands.h"

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 #include "app/console/conduct.h"
 #include "app/data/files.h"
 #include "app/store/writer.h"

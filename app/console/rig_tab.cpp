@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include <array>
+#include <utility>
 
 #include "app/console/widgets.h"
 #include "app/study/rig_warnings.h"

@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include <cmath>
+#include <utility>
 
 #include "app/console/widgets.h"
 #include "app/store/records.h"
@@ -125,6 +126,19 @@ void RunView::draw_notes(bool can_type) {
   end_pane();
 }
 
+void RunView::draw_models() const {
+  const std::optional<ReportContent>& content = run_.fits.content;
+  aside((content ? content->description
+                 : "The models are fitted at each rest, once there are test trials.") +
+        (run_.fits.busy() ? " Fitting now." : ""));
+  if (!run_.fits.failure.empty()) alert(run_.fits.failure);
+  begin_pane("models", 0, 0);
+  if (content) show_models(*content);
+  for (const std::string& warning : content ? content->warnings : std::vector<std::string>{})
+    aside(warning);
+  end_pane();
+}
+
 void RunView::draw_figures(const Shell& shell) {
   // The run has asked whether the observer is away before it sends these.
   if (run_.screening) return show_plate(*run_.screening);
@@ -149,16 +163,7 @@ void RunView::draw_figures(const Shell& shell) {
     ImGui::EndTabItem();
   }
   if (begin_tab("Models (F2)", 2)) {
-    const std::optional<ReportContent>& content = run_.fits.content;
-    aside((content ? content->description
-                   : "The models are fitted at each rest, once there are test trials.") +
-          (run_.fits.busy() ? " Fitting now." : ""));
-    if (!run_.fits.failure.empty()) alert(run_.fits.failure);
-    begin_pane("models", 0, 0);
-    if (content) show_models(*content);
-    for (const std::string& warning : content ? content->warnings : std::vector<std::string>{})
-      aside(warning);
-    end_pane();
+    draw_models();
     ImGui::EndTabItem();
   }
   ImGui::EndTabBar();

@@ -20,6 +20,7 @@ class RunView {
   void draw_question();
   void draw_screen();
   void draw_notes(bool can_type);
+  void draw_models() const;
   void draw_figures(const Shell& shell);
 
   LiveRun run_;

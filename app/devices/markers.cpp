@@ -6,6 +6,7 @@
 #include <atomic>
 #include <boost/lockfree/spsc_queue.hpp>
 #include <thread>
+#include <utility>
 
 #include "app/devices/liblsl.h"
 #include "app/devices/link.h"

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <utility>
 
 #include "analysis/parallel.h"
 #include "app/fitting/draws.h"

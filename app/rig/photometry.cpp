@@ -7,6 +7,7 @@
 #include <future>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 namespace limen {
 namespace {

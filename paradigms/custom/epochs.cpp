@@ -75,7 +75,7 @@ EpochPlan::Shown Epochs::read_shown(const Setting& entry, Scope& scope) const {
   if (split == std::string::npos) return shown;
   shown.condition = scope.compile(text.substr(split + 4), entry,
                                   wait_ < epochs_.size() ? expression::uses_correct : 0U);
-  scope.require(*shown.condition, {.sort = expression::Type::Sort::truth}, entry);
+  Scope::require(*shown.condition, {.sort = expression::Type::Sort::truth}, entry);
   return shown;
 }
 

@@ -86,7 +86,7 @@ class Observer : public ModelObserver {
   }
 
   void require_like(std::string_view key, const Type& type) const {
-    scope_.require(required(key), {.dimension = type.dimension}, *required(key).source);
+    Scope::require(required(key), {.dimension = type.dimension}, *required(key).source);
   }
 
   void check_aim() const {

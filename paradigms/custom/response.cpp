@@ -115,7 +115,7 @@ void ResponsePlan::read_rules(Scope& scope) {
   }
   if (by_ == Answer::By::dial)
     start_ = scope.compile((*source_)["adjust"], section("adjust"), "start", 0);
-  if (start_) scope.require(*start_, answers_.type, *start_->source);
+  if (start_) Scope::require(*start_, answers_.type, *start_->source);
   if (correct_ || withhold != nullptr) verdict_ = scope.add_verdict();
 }
 

@@ -362,7 +362,7 @@ bool Scope::is_used(const Variable& variable) const {
       uses_, [&](std::size_t node) { return graph_.depends(node, variable.value.node); });
 }
 
-void Scope::require(const Expression& value, const Type& wanted, const Setting& source) const {
+void Scope::require(const Expression& value, const Type& wanted, const Setting& source) {
   if (value.type.sort == wanted.sort &&
       (value.type.zero || value.type.dimension == wanted.dimension))
     return;

@@ -56,8 +56,8 @@ class Scope {
   /// The key of a section, or its default, if it has either.
   std::optional<Formula> compile(const Setting& parent, const Section& keys, std::string_view key,
                                  unsigned allowed);
-  void require(const Expression& value, const expression::Type& wanted,
-               const Setting& source) const;
+  static void require(const Expression& value, const expression::Type& wanted,
+                      const Setting& source);
   /// An expression as words show it. A value from a list keeps its own spelling.
   Expression spelling(const std::string& text, const Setting& source, unsigned allowed);
 

@@ -40,6 +40,7 @@ class Progress : public YAML::EventHandler {
   using Text = const std::string&;
   using Style = YAML::EmitterStyle::value;
 
+ public:
   void OnDocumentStart(Mark mark) override {
     if (std::exchange(last_, mark.pos) == mark.pos)
       throw YAML::ParserException(mark, "a comma or other mark is out of place");
@@ -55,6 +56,7 @@ class Progress : public YAML::EventHandler {
   void OnMapEnd() override {}
   // NOLINTEND(readability-named-parameter)
 
+ private:
   int last_ = -1;
 };
 

@@ -19,7 +19,7 @@ CategoryProblem problem_for(const std::string& name, std::vector<CategoryTrial> 
 }
 
 TEST(CategoryFit, FindsTheParametersOfAnObserverActedOut) {
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   const CategoryModel& model = category_model("linear");
   const FitSummary fit(
       fit_category_model(problem_for("linear", acted_trials(model.typical, 1, 3000, bits))));
@@ -77,7 +77,7 @@ CategoryParameters fixed_from_prior(std::mt19937_64& bits) {
 TEST(LongCategoryFit, RanksTheTruthUniformlyAmongItsDraws) {
   constexpr int studies = 400;
   constexpr std::size_t bins = 10;
-  std::mt19937_64 bits(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(2);
   const std::vector<std::string> names = category_model("fixed").parameter_names({});
   std::vector<std::array<double, bins>> counts(names.size());
   for (int study = 0; study < studies; ++study) {

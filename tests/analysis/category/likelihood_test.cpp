@@ -19,7 +19,7 @@ namespace limen::test {
 namespace {
 
 std::vector<CategoryTrial> typical_trials(int count) {
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   return acted_trials(category_model("linear").typical, 1, count, bits);
 }
 
@@ -153,7 +153,7 @@ TEST(Prediction, AgreesWithAnObserverActedOut) {
   observer.lapse_repeat = 0.3;
   observer.lapse_confidence = 0.1;
   observer.lapse_1 = 0.05;
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   // The acted conditions come in a cycle, which ties each repeat to one, so only totals compare.
   std::array<double, 8> shares{};
   for (const CategoryTrial& trial : acted_trials(observer, 2, 600'000, bits))

@@ -14,7 +14,7 @@ namespace limen::test {
 namespace {
 
 std::vector<double> uniforms(std::size_t count) {
-  std::minstd_rand bits;  // NOLINT(cert-msc32-c,cert-msc51-cpp): R has the same sequence.
+  std::minstd_rand bits;  // R has the same sequence.
   std::vector<double> values(count);
   for (double& value : values) value = static_cast<double>(bits()) / std::minstd_rand::modulus;
   return values;

@@ -25,7 +25,7 @@ GroupResult fit_one(const PsychometricRequest& request, const Counts& counts) {
 /// With an overdispersion, each block's chance is drawn from a beta distribution.
 std::vector<Counts> observers(const Curve& truth, const std::vector<double>& levels, int trials,
                               int count, double correlation = 0) {
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   std::vector<Counts> groups(count);
   for (Counts& counts : groups) {
     for (const double level : levels) {

@@ -20,7 +20,7 @@ TEST(EffectiveNumberTracked, InvertsTheLimitedCapacityModel) {
 }
 
 TEST(MeasuredThreshold, CoversTheTruthDespiteLapses) {
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   int covered = 0;
   for (int observer = 0; observer < 200; ++observer) {
     Counts counts;

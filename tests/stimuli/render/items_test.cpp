@@ -158,7 +158,7 @@ class Items : public testing::Test {
 
   Screen screen{small_display()};
   double gray = screen.background().value;
-  std::mt19937_64 bits{3};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the tests must repeat.
+  std::mt19937_64 bits{3};
 };
 
 double wave(double x, double y, double orientation_deg, double frequency, double cycles = 0) {

@@ -65,7 +65,7 @@ TEST(Renderer, DrawsTheGaborThatWasAskedFor) {
   // Pixels that are not square, a black level, and an unusual gamma.
   Screen screen(
       {.columns = 1280, .rows = 1024, .distance_cm = 70, .gamma = 2.6, .black = 1.5, .white = 130});
-  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(1);
   const auto draw = [&](double low, double high) {
     return std::lerp(low, high, std::generate_canonical<double, 53>(bits));
   };
@@ -124,7 +124,7 @@ TEST(Renderer, MakesAContrastOfATenthOfAStepRightOnAverage) {
   // One step from gray 186 is a contrast of 0.012.
   constexpr double contrast = 0.0012;
   Screen screen(small_display());
-  std::mt19937_64 bits(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937_64 bits(2);
   double matched = 0;
   double energy = 0;
   for (int frame = 0; frame < 200; ++frame) {
