@@ -37,7 +37,7 @@ std::string values_of(const Verb::Option& option) {
 std::string man_page(const std::vector<Verb>& verbs) {
   std::string text;
   for (auto [name, about, options] : verbs) {
-    std::ranges::stable_partition(options, std::not_fn(is_flag));
+    std::stable_partition(options.begin(), options.end(), std::not_fn(is_flag));
     text += ".SS limen " + name;
     for (const Verb::Option& option : options) {
       if (!is_flag(option)) text += ' ' + (option.required ? option.name : '[' + option.name + ']');
