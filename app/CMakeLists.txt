@@ -12,9 +12,10 @@ set(examples "${imgui_PREFIX}/share/doc/libimgui-dev/examples/backends")
 find_file(IMGUI_SDL_SOURCE NAMES imgui_impl_sdl2.cpp imgui_impl_sdl.cpp PATHS ${examples} REQUIRED)
 find_file(IMGUI_OPENGL_SOURCE imgui_impl_opengl3.cpp PATHS ${examples} REQUIRED)
 add_library(limen_imgui ${IMGUI_SDL_SOURCE} ${IMGUI_OPENGL_SOURCE})
-target_compile_options(limen_imgui PRIVATE -w)
+# In 1.86, its own OpenGL loader writes past the end of an array.
+target_compile_options(limen_imgui PRIVATE -w -DIMGUI_IMPL_OPENGL_LOADER_CUSTOM -include epoxy/gl.h)
 target_include_directories(limen_imgui SYSTEM PUBLIC "${imgui_INCLUDEDIR}/backends")
-target_link_libraries(limen_imgui PUBLIC PkgConfig::imgui PkgConfig::sdl2 ${CMAKE_DL_LIBS})
+target_link_libraries(limen_imgui PUBLIC PkgConfig::imgui PkgConfig::sdl2 PkgConfig::epoxy)
 
 add_library(limen_app
   commands/amend.cpp commands/check.cpp commands/command_line.cpp commands/console.cpp

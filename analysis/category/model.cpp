@@ -1,8 +1,8 @@
 #include "analysis/category/model.h"
 
+#include <algorithm>
 #include <array>
 
-#include <algorithm>
 #include "analysis/category/rule.h"
 
 namespace limen {

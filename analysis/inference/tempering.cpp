@@ -4,6 +4,7 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_01.hpp>
 #include <random>
+
 #include "analysis/parallel.h"
 
 namespace limen {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "analysis/inference/importance.h"
 #include "analysis/parallel.h"
 #include "analysis/psychometric/maximum.h"

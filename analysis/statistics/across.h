@@ -3,8 +3,8 @@
 // Means over observers, each weighted equally, with 95% intervals.
 
 #include <span>
-
 #include <vector>
+
 #include "analysis/inference/loo.h"
 #include "analysis/psychometric/likelihood.h"
 #include "analysis/statistics/mean.h"

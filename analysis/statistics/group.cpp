@@ -1,12 +1,12 @@
 #include "analysis/statistics/group.h"
 
 #include <Eigen/Core>
+#include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/non_central_t.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
-#include <boost/math/distributions/chi_squared.hpp>
 #include "analysis/statistics/mean.h"
 
 namespace limen {

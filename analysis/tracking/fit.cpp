@@ -1,8 +1,8 @@
 #include "analysis/tracking/fit.h"
 
 #include <Eigen/Core>
-
 #include <utility>
+
 #include "analysis/inference/tempering.h"
 #include "analysis/parallel.h"
 

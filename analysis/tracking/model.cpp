@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+
 #include "analysis/statistics/normal.h"
 
 namespace limen::tracking {

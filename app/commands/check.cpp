@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-
 #include <set>
+
 #include "app/commands/commands.h"
 #include "app/commands/printing/output.h"
 #include "app/commands/setup.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-
 #include <set>
+
 #include "analysis/statistics/across.h"
 #include "app/data/csv.h"
 #include "app/data/selection.h"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 
-#include <algorithm>
 #include "analysis/psychometric/likelihood.h"
 #include "analysis/statistics/across.h"
 #include "app/data/trial_tables.h"

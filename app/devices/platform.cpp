@@ -11,11 +11,11 @@
 
 #include <cmath>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 
-#include <cstdio>
 #include "app/devices/monitors.h"
 
 namespace limen {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <bitset>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
-#include <boost/algorithm/string/replace.hpp>
 #include "app/session/gaze_control.h"
 #include "app/session/pauses.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include "app/devices/descriptor.h"
 
 namespace limen {

@@ -1,6 +1,7 @@
 #include "app/study/backup.h"
 
 #include <fmt/core.h>
+
 #include "app/store/disk.h"
 
 namespace limen {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
 #include "paradigms/input/attachments.h"
 
 namespace limen {

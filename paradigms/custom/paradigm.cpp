@@ -1,6 +1,7 @@
 #include "paradigms/custom/paradigm.h"
 
 #include <fmt/core.h>
+
 #include "paradigms/custom/analysis_plan.h"
 #include "paradigms/custom/observer.h"
 #include "paradigms/custom/task.h"

@@ -2,8 +2,8 @@
 
 #include <boost/math/special_functions/erf.hpp>
 #include <numbers>
-
 #include <set>
+
 #include "analysis/statistics/normal.h"
 
 namespace limen::expression {

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 #include <stdexcept>
-
 #include <utility>
+
 #include "stimuli/render/dot_painter.h"
 #include "stimuli/render/layer.h"
 #include "stimuli/render/mark_painter.h"

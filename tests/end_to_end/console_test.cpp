@@ -26,6 +26,7 @@ class AtTheConsole : public AtTheTerminal {
   void open(const std::string& text) {
     console.emplace(Words{LIMEN_PROGRAM}, home.environment);
     wait_until([&] {
+      if (!console->running()) throw std::runtime_error(console->wait().err);
       return other.focused() == "limen console" && other.count(button_colour, 0, 0, 1240, 120) > 0;
     });
     click(100, 88);

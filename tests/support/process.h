@@ -2,12 +2,12 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include <csignal>
 #include "tests/support/files.h"
 
 namespace limen::test {

@@ -289,7 +289,11 @@ TEST(Faults, AValueThatDoesNotReadBackIsReportedAsDamageToTheFile) {
         "UPDATE observer SET seed = 0.5", "UPDATE attempts SET status = 'answxred'",
         "PRAGMA foreign_keys = OFF; DELETE FROM runs"}) {
     const fs::path copy = lab.folder.write("damaged.sqlite", contents(lab.file()));
-    Database(copy, Database::Access::write).execute(damage);
+    const Database database(copy, Database::Access::write);
+    for (const Row& guard :
+         database.query("SELECT name FROM sqlite_master WHERE type = 'trigger'").rows)
+      database.execute("DROP TRIGGER " + text_of(guard[0]));
+    database.execute(damage);
     EXPECT_THAT(refusal([&] {
                   const ObserverFile file(copy);
                   static_cast<void>(file.identity());
