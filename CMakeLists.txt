@@ -22,8 +22,6 @@ if(LIMEN_SANITIZER)
   string(REPLACE address address,undefined checks ${LIMEN_SANITIZER})
   add_compile_options(-fsanitize=${checks} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${checks})
-  # The tests that count allocations bring their own operator new.
-  add_link_options($<$<STREQUAL:${LIMEN_SANITIZER},thread>:-fno-sanitize-link-c++-runtime>)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -72,7 +72,10 @@ if(LIMEN_SANITIZER STREQUAL address)
                                          SKIP_PRECOMPILE_HEADERS ON)
   add_executable(limen_fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(limen_fuzzer PRIVATE limen_test_support -fsanitize=fuzzer)
-elseif(NOT LIMEN_SANITIZER)
+elseif(LIMEN_SANITIZER STREQUAL thread)
+  # Its operator new takes the place of the one that counts.
+  target_link_options(limen_test_support INTERFACE LINKER:--allow-multiple-definition)
+else()
   # Other builds compile these. This tells clang-tidy how.
   add_library(limen_lint_only OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp installed/outside/threshold.cpp)
   target_link_libraries(limen_lint_only PRIVATE limen::analysis)
