@@ -73,7 +73,7 @@ if(LIMEN_SANITIZER STREQUAL address)
   add_executable(limen_fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(limen_fuzzer PRIVATE limen_test_support -fsanitize=fuzzer)
 elseif(LIMEN_SANITIZER STREQUAL thread)
-  # Its operator new takes the place of the one that counts.
+  # It brings an operator new, as support/allocations.cpp does.
   target_link_options(limen_test_support INTERFACE LINKER:--allow-multiple-definition)
 else()
   # Other builds compile these. This tells clang-tidy how.

@@ -80,7 +80,7 @@ TEST_F(OnScreen, TheFrameLoopAllocatesNothing) {
     const std::size_t before = allocations;
     const Outcome outcome = loop.present(schedule.plan({.block = block}, rig.refresh, {}));
     EXPECT_TRUE(outcome.response);
-    EXPECT_GT(station.at_first_flip, before);
+    EXPECT_EQ(station.at_first_flip > before, counts_allocations);
     EXPECT_EQ(station.at_last_flip, station.at_first_flip);
   }
 }

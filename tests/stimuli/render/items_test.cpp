@@ -571,7 +571,7 @@ TEST_F(Items, MoveMeetAndChangeWithoutAllocatingOrUploading) {
   const Calls<glTexImage2D> uploads;
   Scene copy = scene;
   const std::size_t before = allocations;
-  ASSERT_TRUE(before > 0 || std::string_view(LIMEN_SANITIZER) == "thread") << "nothing is counting";
+  EXPECT_EQ(before > 0, counts_allocations);
   for (int frame = 0; frame < 4; ++frame) {
     follow_courses(copy, {frame}, 0);
     screen.renderer().draw(copy, at_frame(frame));
