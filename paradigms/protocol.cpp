@@ -205,7 +205,9 @@ Source find_protocol(const std::string& path_or_name) {
 
 Protocol parse_protocol(const Source& source, const Rig& rig) {
   const Setting root = Setting::parse(source);
-  Protocol protocol{.source = source, .kind = &read_kind(root)};
+  auto protocol = Protocol();
+  protocol.source = source;
+  protocol.kind = &read_kind(root);
   protocol.name = root["name"].text();
   require_safe_name(protocol.name, "the name", root["name"].where());
   protocol.style = read_page_style(root, rig);

@@ -8,7 +8,7 @@ CustomChecks:
     Query: |
       let owner hasType(hasUnqualifiedDesugaredType(recordType(hasDeclaration(cxxRecordDecl(hasMethod(cxxDestructorDecl(hasBody(stmt()))))))))
       let filled expr(owner, unless(cxxConstructExpr(argumentCountIs(0))), unless(initListExpr()))
-      match initListExpr(owner, has(initListExpr(owner, has(filled)).bind("inner")))
+      match initListExpr(owner, forEach(initListExpr(owner, has(filled)).bind("inner")))
     Diagnostic:
       - BindName: inner
         Message: put the type's name before these braces, or GCC 12 may destroy the members twice

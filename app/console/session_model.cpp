@@ -127,7 +127,7 @@ Plate SessionModel::accuracy() const {
   Plate plate{"accuracy", "Accuracy in this session",
               "Bars are 95% intervals. Beside each point is its number of trials."};
   for (const auto& [block, conditions] : blocks) {
-    Chart chart{block, "", {label}, {"proportion correct", 0, 1}};
+    Chart chart{block, "", Chart::Axis{label}, Chart::Axis{"proportion correct", 0, 1}};
     for (const auto& [condition, count] : conditions) {
       const auto index = static_cast<int>(chart.x.names.size());
       chart.x.names.push_back(condition != Value{} ? text_of(condition)
@@ -160,10 +160,11 @@ Plate SessionModel::staircases() {
                             .logarithmic = definition.value_of(1) != 1};
     auto& [trace, posterior] =
         charts
-            .try_emplace(
-                stem,
-                std::array{Chart{stem + ": trace", "", {.label = "trial", .counts = true}, level},
-                           Chart{stem + ": posterior", "", level, {"proportion correct"}}})
+            .try_emplace(stem,
+                         std::array{Chart{stem + ": trace", "",
+                                          Chart::Axis{.label = "trial", .counts = true}, level},
+                                    Chart{stem + ": posterior", "", level,
+                                          Chart::Axis{"proportion correct"}}})
             .first->second;
     Chart::Series series{name.substr(name.find('/') + 1), Kind::thin,
                          static_cast<int>(trace.series.size())};

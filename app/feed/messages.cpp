@@ -39,8 +39,8 @@ std::string name_of_answer(const Trial& trial, const Response& response) {
 }  // namespace
 
 AttemptNews AttemptNews::of(const Trial& trial, const Outcome& outcome) {
-  AttemptNews news{{trial.place, outcome.status, outcome.response && outcome.response->correct,
-                    trial.staircase}};
+  AttemptNews news{Attempt{trial.place, outcome.status,
+                           outcome.response && outcome.response->correct, trial.staircase}};
   news.dropped_frames = outcome.dropped.value;
   if (outcome.status != Status::answered) return news;
   const Response& response = outcome.response.value();
@@ -76,14 +76,12 @@ Json json_from(const AttemptNews& news) {
 
 AttemptNews attempt_news_from(const Json& json) {
   const Json& place = json.at("place");
-  AttemptNews news{{{place.at(0), place.at(1), place.at(2), place.at(3), place.at(4)},
-                    json.at("status"),
-                    json.at("correct"),
-                    std::nullopt,
-                    json.at("ended_run")},
-                   values_from(json.at("row")),
-                   json.at("dropped"),
-                   json.at("key"),
+  AttemptNews news{Attempt{{place.at(0), place.at(1), place.at(2), place.at(3), place.at(4)},
+                           json.at("status"),
+                           json.at("correct"),
+                           std::nullopt,
+                           json.at("ended_run")},
+                   values_from(json.at("row")), json.at("dropped"), json.at("key"),
                    json.at("early")};
   if (json.contains("step")) {
     const Json& step = json["step"];

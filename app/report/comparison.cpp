@@ -14,7 +14,8 @@ namespace {
 using Kind = Chart::Series::Kind;
 
 Plate gains_by_observer(const FitGrid& grid) {
-  Chart chart{"", "", {"observer"}, {"gain in LOO over " + grid.name(0) + " (nats)"}};
+  Chart chart{"", "", Chart::Axis{"observer"},
+              Chart::Axis{"gain in LOO over " + grid.name(0) + " (nats)"}};
   for (std::size_t observer = 0; observer < grid.observers(); ++observer)
     chart.x.names.push_back(grid.jobs[observer * grid.models].observer);
   for (std::size_t model = 1; model < grid.models; ++model) {
@@ -48,8 +49,8 @@ void add_pairs(ReportContent& content, const FitGrid& grid) {
               method + " Above 0, the model in the legend is the better."};
   ReportContent::Table table{"Comparison", method, {{"model", "against", "gain", "95% interval"}}};
   for (std::size_t against = 0; against < grid.models; ++against) {
-    Chart chart{
-        "against " + grid.name(against), grid.doubt(against), {"model"}, {"gain in LOO (nats)"}};
+    Chart chart{"against " + grid.name(against), grid.doubt(against), Chart::Axis{"model"},
+                Chart::Axis{"gain in LOO (nats)"}};
     for (std::size_t model = 0; model < grid.models; ++model) {
       chart.series.push_back({grid.name(model), Kind::points, static_cast<int>(model)});
       chart.x.names.push_back(grid.name(model));
@@ -109,7 +110,11 @@ void add_comparison(ReportContent& content, const FitGrid& grid) {
 
 Plate recovery_plate(const Source& recovery) try {
   const Json json = Json::parse(recovery.text);
-  Chart chart{"", "", {"model with the best LOO"}, {"true model"}, {{"", Kind::points, 0}}};
+  Chart chart{"",
+              "",
+              Chart::Axis{"model with the best LOO"},
+              Chart::Axis{"true model"},
+              {{"", Kind::points, 0}}};
   const auto place_of = [&](const std::string& model) {
     std::vector<std::string>& names = chart.x.names;
     if (std::ranges::count(names, model) == 0) names.push_back(model);

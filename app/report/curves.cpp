@@ -75,11 +75,10 @@ Plate curves_plate(const CountData& data, const std::vector<GroupResult>& result
     const std::optional<CurveFit>& fit = results[group].fit;
     const auto [lowest, highest] = std::ranges::minmax(data.groups[group], {}, &Count::level);
     const double room = lowest.level == highest.level ? 1 + std::abs(lowest.level) : 0;
-    Chart chart{data.names[group],
-                fit ? "" : "The data do not fix a threshold",
-                {data.level_name, lowest.level - room, highest.level + room,
-                 fit && fit->curve.function->by_ratio},
-                {"proportion " + data.response_name, 0, 1}};
+    Chart chart{data.names[group], fit ? "" : "The data do not fix a threshold",
+                Chart::Axis{data.level_name, lowest.level - room, highest.level + room,
+                            fit && fit->curve.function->by_ratio},
+                Chart::Axis{"proportion " + data.response_name, 0, 1}};
     if (fit) add_fit(chart, *fit, data.axes[group]);
     const Counts bins = binned(data.groups[group]);
     const double most = std::ranges::max(bins, {}, &Count::trials).trials;

@@ -125,8 +125,9 @@ std::vector<Plate> behaviour_plates(const Selected& selected) {
       "by-orientation", "Performance by cue and orientation",
       "Each cue's trials are in equally full bins of orientation. " + bars_caption(observers)};
   for (const Measure& measure : measures) {
-    Chart means{measure.title, "", {selected.block.empty() ? "condition" : "cue"}, {measure.label}};
-    Chart curves{measure.title, "", {"orientation (deg)"}, {measure.label}};
+    Chart means{measure.title, "", Chart::Axis{selected.block.empty() ? "condition" : "cue"},
+                Chart::Axis{measure.label}};
+    Chart curves{measure.title, "", Chart::Axis{"orientation (deg)"}, Chart::Axis{measure.label}};
     for (const auto& [cue, trials] : cues) {
       const auto index = static_cast<int>(means.x.names.size());
       means.x.names.push_back(cue == Value{} ? "none" : text_of(cue));
@@ -150,7 +151,7 @@ std::optional<Plate> training_plate(const Responses& responses) {
     if (row.block_name == "training" && row.correct) trials[row.observer].push_back(&row);
   }
   if (trials.empty()) return std::nullopt;
-  Chart chart{"", "", {"observer"}, {"proportion correct"}, {{}}};
+  Chart chart{"", "", Chart::Axis{"observer"}, Chart::Axis{"proportion correct"}, {{}}};
   for (const auto& own : trials) {
     chart.series[0].points.push_back(
         {static_cast<double>(chart.x.names.size()), measures[0].of({own}).value()});

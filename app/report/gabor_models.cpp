@@ -153,10 +153,9 @@ std::vector<Plate> response_plates(const CategoryData& data, const FitGrid& grid
        "The share of trials on which the narrow category was chosen." + caption}};
   for (const Measure measure : {button, first_category}) {
     for (std::size_t model = 0; model < grid.models; ++model) {
-      Chart chart{grid.name(model),
-                  grid.doubt(model),
-                  {"orientation (deg)"},
-                  {measure == button ? "mean response (key, from 1)" : "proportion category 1"}};
+      Chart chart{
+          grid.name(model), grid.doubt(model), Chart::Axis{"orientation (deg)"},
+          Chart::Axis{measure == button ? "mean response (key, from 1)" : "proportion category 1"}};
       for (int condition = 0; condition < std::ssize(data.conditions); ++condition) {
         chart.series.push_back({cue_label(data.conditions[condition]), Kind::points, condition});
         chart.series.push_back({"", Kind::curve, condition});
@@ -184,10 +183,8 @@ Chart boundary_chart(const CategoryData& data, const FitGrid& grid, std::size_t 
       std::ranges::min(data.observers, {}, [](const Observer& own) { return own.design.responses; })
           .design.responses -
       1;
-  Chart chart{grid.name(index),
-              grid.doubt(index),
-              {"measurement noise, σ (deg)"},
-              {"boundary, |x| (deg)", 0, 30}};
+  Chart chart{grid.name(index), grid.doubt(index), Chart::Axis{"measurement noise, σ (deg)"},
+              Chart::Axis{"boundary, |x| (deg)", 0, 30}};
   for (int boundary = 0; boundary < count; ++boundary) {
     chart.series.push_back(
         boundary == count / 2
@@ -235,8 +232,8 @@ std::vector<Plate> category_model_plates(const CategoryData& data, const FitGrid
 
 Plate free_boundary_plate(const CategoryData& data, const FitGrid& grid) {
   const std::size_t conditions = data.conditions.size();
-  Chart chart{
-      "free", grid.doubt(0), {"measurement noise, σ (deg)"}, {"category boundary, |x| (deg)"}};
+  Chart chart{"free", grid.doubt(0), Chart::Axis{"measurement noise, σ (deg)"},
+              Chart::Axis{"category boundary, |x| (deg)"}};
   for (int condition = 0; condition < std::ssize(data.conditions); ++condition)
     chart.series.push_back({cue_label(data.conditions[condition]), Kind::points, condition});
   double most_noise = 1;

@@ -130,7 +130,7 @@ Luminance read_patch(Station& station, PatchReader& reader, Patch patch, Luminan
   patch.width = patch.height = std::min(half.x, half.y);
   Text caption{
       .centre = point_from({{}, -0.8 * half.y}), .size = 0.045 * half.y, .wrap = 1.8 * half.x};
-  Trial page{.afterwards = {surround, {patch, caption}}, .refresh = {100}};
+  Trial page{.afterwards = Scene{surround, {patch, caption}}, .refresh = {100}};
   station.prepare(page);
   station.show(page.afterwards, {});
   reader.begin(progress);

@@ -96,8 +96,8 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
   const Row& row = found.rows.front();
   return Run{.session = int_of(row[0]),
              .take = int_of(row[1]),
-             .protocol = {"the protocol stored in " + path().string(), text_of(row[2]),
-                          stored_attachments(database_, id), true},
+             .protocol = Source{"the protocol stored in " + path().string(), text_of(row[2]),
+                                stored_attachments(database_, id), true},
              .rig = decoded(
                  row[4],
                  [&](const Json& json) {
@@ -107,9 +107,10 @@ std::optional<Run> ObserverFile::run(const Value& id) const {
              .change_reason = optional_text(row[5]),
              .background = {real_of(row[6])},
              .ceiling = real_of(row[7]),
-             .station = {decoded(row[8], geometry_from), text_of(row[9]), optional_text(row[10]),
-                         optional_text(row[15]), optional_text(row[16]), optional_text(row[17]),
-                         optional_text(row[18]), optional_text(row[19])},
+             .station = Station::Description{decoded(row[8], geometry_from), text_of(row[9]),
+                                             optional_text(row[10]), optional_text(row[15]),
+                                             optional_text(row[16]), optional_text(row[17]),
+                                             optional_text(row[18]), optional_text(row[19])},
              .refresh = {real_of(row[11])},
              .refresh_sd_ms = number_of(row[12]),
              .started = text_of(row[13])};

@@ -90,11 +90,10 @@ std::string ScreeningReport::accuracies() const {
 }
 
 Plate ScreeningReport::plate() const {
-  Chart chart{
-      "",
-      "",
-      {.label = std::string(level_name_), .logarithmic = curves_.front().points.front().level > 0},
-      {"proportion correct"}};
+  Chart chart{"", "",
+              Chart::Axis{.label = std::string(level_name_),
+                          .logarithmic = curves_.front().points.front().level > 0},
+              Chart::Axis{"proportion correct"}};
   for (const Curve& curve : curves_) {
     Chart::Series series{curve.condition, Chart::Series::Kind::curve,
                          static_cast<int>(chart.series.size())};

@@ -123,7 +123,7 @@ Heading heading_from(const std::string& cell) {
 
 Cell cell_from(const Table& table, const Table::Row& row, std::size_t column,
                const Heading& heading, Hertz nominal) {
-  Cell cell{trimmed(row.text(column)), std::nullopt, {table.name(), row.line()}};
+  Cell cell{trimmed(row.text(column)), std::nullopt, Location{table.name(), row.line()}};
   std::string quantity = cell.text;
   if (table.has_decimal_commas()) std::ranges::replace(quantity, ',', '.');
   cell.quantity = expression::quantity_from(trimmed(quantity + ' ' + heading.unit), nominal);

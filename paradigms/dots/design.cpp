@@ -110,7 +110,8 @@ Seconds Design::half_duration(Hertz refresh) const {
 }
 
 Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& style) {
-  Design design{.style = style};
+  auto design = Design();
+  design.style = style;
   read_dots(protocol["dots"], rig, design);
   read_marks(protocol["marks"], rig, design);
   design.timeline =

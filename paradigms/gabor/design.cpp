@@ -177,7 +177,8 @@ void Design::require_nested_categories(const Location& where) const {
 }
 
 Design read_design(const Setting& protocol, const Rig& rig, const PageStyle& style) {
-  Design design{.style = style};
+  auto design = Design();
+  design.style = style;
   if (rig.gamma.contrast_ceiling(style.background).value <= 0) {
     protocol["background"].refuse("the display can show no contrast about it",
                                   "Choose a luminance well between black and white, such as 50%");

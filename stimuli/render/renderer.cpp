@@ -118,7 +118,7 @@ struct Renderer::Parts {
 };
 
 Renderer::Renderer(const Geometry& geometry, const GammaCurve& gamma)
-    : parts_(new Parts{{geometry, gamma}}) {
+    : parts_(new Parts{Surface{geometry, gamma}}) {
   glViewport(0, 0, geometry.columns, geometry.rows);
   // The shaders choose each pixel's code, and nothing may alter it afterwards.
   for (const GLenum feature : {GL_DITHER, GL_BLEND, GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE}) {

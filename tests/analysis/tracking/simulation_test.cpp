@@ -70,7 +70,7 @@ TEST(TrackingSimulation, DecidesAsAnEnumerationInLogsDoesFarPastUnderflow) {
   });
 }
 
-const Simulation crowded{{{10, 10, 32}, 5, 2, 0, false, 0, 0, {}, {2}}};
+const Simulation crowded{Condition{{10, 10, 32}, 5, 2, 0, false, 0, 0, {}, {2}}};
 
 TEST(TrackingSimulation, FindsByBisectionWhatEachDeviationAloneGives) {
   const std::vector<double> sigmas{3, 9};
@@ -96,7 +96,8 @@ TEST(TrackingSimulation, IsTheSameOnEveryInstructionSet) {
 TEST(TrackingSimulation, AveragesTwentyDotsAsTheClosedFormSays) {
   const double sigma = 10;
   const double deviation = std::sqrt(20.0) * sigma / 3;
-  const Simulation averaging{{{10, 10, 80}, 20, 3, 0, false, 0, 0, {}, {3}}, Rule::average};
+  const Simulation averaging{Condition{{10, 10, 80}, 20, 3, 0, false, 0, 0, {}, {3}},
+                             Rule::average};
   EXPECT_NEAR(simulate(averaging, {{&sigma, 1}, {&deviation, 1}, 50, 200'000, 1}).front(), 0.8413,
               0.003);
 }

@@ -310,7 +310,8 @@ class Stored : public testing::Test {
   Home home;
   std::string file = home.folder / "S01.pilot.sqlite";
   Writer writer{file};
-  limen::Run run{.protocol = {"own.yaml", "name: own"}, .rig = reference_rig(), .refresh = {100}};
+  limen::Run run{
+      .protocol = Source{"own.yaml", "name: own"}, .rig = reference_rig(), .refresh = {100}};
   int trials = 0;
 };
 
@@ -382,11 +383,14 @@ TEST_F(Stored, FilesAreKeptOnceAndComeBackWithTheirRuns) {
   Trial trial = by_key();
   trial.epochs[1].scene.items = {Picture{.hash = digest_of(image)}};
   add(trial, Shown(by_key(), pressing(left, 10)).outcome);
-  EXPECT_THAT(differences(writer.last_run().value(), {.source = run.protocol}, run.rig),
-              ElementsAre());
+  const auto changes = [&] {
+    auto now = Protocol();
+    now.source = run.protocol;
+    return differences(writer.last_run().value(), now, run.rig);
+  };
+  EXPECT_THAT(changes(), ElementsAre());
   attach("a\n1\n");
-  EXPECT_THAT(differences(writer.last_run().value(), {.source = run.protocol}, run.rig),
-              ElementsAre("file list.csv: its contents differ"));
+  EXPECT_THAT(changes(), ElementsAre("file list.csv: its contents differ"));
   writer.add_run(run);
 
   writer.copy_to(home.folder / "copy.sqlite");
